@@ -1,0 +1,8 @@
+"""Loom: long-term conversational memory datasets from a story bible.
+
+The Python API is the names in `__all__`. Every other name and module is internal and may change.
+"""
+
+from loom_pipeline.version import __version__
+
+__all__ = ["__version__"]

@@ -1,0 +1,1 @@
+"""Pure checks on sessions, questions and datasets. None calls a model."""

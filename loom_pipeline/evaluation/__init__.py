@@ -1,0 +1,1 @@
+"""Baselines, scoring and the dataset card."""

@@ -1,0 +1,1 @@
+"""Everything that writes text: screenwriter, analyzer, draft writer, replay and bible author."""

@@ -1,0 +1,41 @@
+"""English words: lower-cased, and stemmed where meaning is compared."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_LATIN_WORD = re.compile(r"[A-Za-z]+")
+_FUNCTION_WORDS = """
+    a about after again all also am an and any are as at be because been before being both but by can could
+    did do does doing down during each for from had has have having he her here hers herself him himself his
+    how i if in into is it its itself just me more most my myself no nor not now of off on once only or other
+    our ours out over own same she should so some such than that the their theirs them themselves then there
+    these they this those through to too under until up us very was we were what when where which while who
+    whom whose why will with would you your yours yourself
+"""
+STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+
+
+class EnglishWords:
+    def split(self, text: str) -> list[str]:
+        return _WORD.findall(text.lower().replace("’", "'"))
+
+    def content(self, text: str) -> list[str]:
+        return [stem for word in self.split(text) if (stem := _content_stem(word))]
+
+    def weight(self, text: str) -> int:
+        return len(_LATIN_WORD.findall(text))
+
+
+@lru_cache(maxsize=50_000)
+def _content_stem(word: str) -> str:
+    head, _, ending = word.partition("'")
+    if ending == "t" or (head in STOP_WORDS and len(ending) <= 2):
+        return ""
+    # A stemmer holds state, so threads cannot share one.
+    return str(Stemmer.Stemmer("english").stemWord(word))
+
+
+RULES = EnglishWords()

@@ -1,0 +1,14 @@
+"""How a language splits text into comparable units."""
+
+from typing import Protocol
+
+
+class Words(Protocol):
+    def split(self, text: str) -> list[str]:
+        """Every word, lower-cased, without punctuation. Chinese gives characters."""
+
+    def content(self, text: str) -> list[str]:
+        """The units that carry meaning, in a form that matches across inflections."""
+
+    def weight(self, text: str) -> int:
+        """How many words of `text` are in this language's script."""

@@ -1,0 +1,3 @@
+"""Chinese, in simplified characters."""
+
+NAME = "Simplified Chinese"

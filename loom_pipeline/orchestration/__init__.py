@@ -1,0 +1,1 @@
+"""The pipeline as Dagster assets. No other package imports Dagster."""

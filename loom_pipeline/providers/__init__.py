@@ -1,0 +1,1 @@
+"""Model access: one async protocol, wrapped by retries, the budget and stored replies."""

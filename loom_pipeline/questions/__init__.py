@@ -1,0 +1,1 @@
+"""Questions and gold answers, computed or model-written."""
