@@ -1,0 +1,148 @@
+"""Finding a fact's value in text, and reading how it is meant. Each language fills in its own rules."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+Reading = Literal["asserted", "past", "ended", "planned", "asked", "denied"]
+HEDGES = ("planned", "asked", "denied")
+HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+# How far from a value its rules look, so that a very long message costs no more per value.
+REACH = 400
+
+_T = TypeVar("_T")
+_LOOKALIKES = str.maketrans("‘’‚ʼ`´“”„«»「」『』《》‐‑−", "''''''" + '"' * 11 + "---")
+_TOKEN = re.compile(
+    rf"\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+|(?:[^\W\d_{HAN}][\u0300-\u036f]*)+"
+    r"""|(?<!\w)-(?=\d)|[^\s'"*_\-\u00ad\u200b-\u200d\ufeff]"""
+)
+_JOINS_A_NUMBER_BEFORE = re.compile(r"(?:\d[.,:/\-–]|[a-z]-?|(?<![\w.)])[.\-])$")
+_JOINS_A_NUMBER_AFTER = re.compile(r"[.,:/\-–]\d|[a-z½¼¾⁄]| \d{3}(?!\d)| ?\d⁄")
+_JOINS_A_WORD_AFTER = re.compile(r"\d|\+\+|#|\.(?:com|org|net)\b|@")
+_PER_UNIT = re.compile(r" ?(?:/ ?|per )(?:[mdµμ]?l|k?g|lb|m2|h|s|min)\b")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class ValueMatching(ABC):
+    """Case, width, quotes and spacing never matter; a value never counts as a piece of a longer one."""
+
+    def contains(self, text: str, value: str) -> bool:
+        return bool(self.spans(text, value))
+
+    def spans(self, text: str, value: str) -> list[tuple[int, int]]:
+        index: ValueIndex[str] = ValueIndex(self)
+        index.add(value, value)
+        return [(start, end) for start, end, _ in index.search(text)]
+
+    def is_hedged(self, text: str, start: int, end: int, about: str = "") -> bool:
+        """Whether the words around that span plainly deny it, ask it, doubt it or only plan it."""
+        return self.read(text, start, end, about) in HEDGES
+
+    def read(self, text: str, start: int, end: int, about: str = "") -> Reading:
+        """How the span is meant. `about` excuses a plan or a dislike where the fact itself is one."""
+        before, after = text[max(0, start - REACH) : start], text[end : end + REACH]
+        return self._read(fold(before), fold(after), fold(about))
+
+    def is_whole(self, text: str, start: int, end: int) -> bool:
+        before, found = fold(text[max(0, start - 16) : start]), fold(text[start:end])
+        after = fold(text[end : end + 16])
+        if found[0].isdigit() and _JOINS_A_NUMBER_BEFORE.search(before):
+            return False
+        if re.match(r"\d{3}(?!\d)", found) and re.search(r"(?<![\d.,:])\d{1,3} $", before):
+            return False
+        if found[-1].isdigit() and _JOINS_A_NUMBER_AFTER.match(after):
+            return False
+        if _is_latin(found[0]) and before[-1:].isdigit():
+            return False
+        if _is_latin(found[-1]) and _JOINS_A_WORD_AFTER.match(after):
+            return False
+        if found[0].isdigit() and _PER_UNIT.match(after):
+            return False
+        return not self._runs_on(before, found, after)
+
+    @abstractmethod
+    def is_common(self, value: str) -> bool:
+        """Whether everyday chat may well hold this value by chance."""
+
+    @abstractmethod
+    def _runs_on(self, before: str, found: str, after: str) -> bool:
+        """Whether the folded text on either side makes `found` a piece of something longer."""
+
+    @abstractmethod
+    def _read(self, before: str, after: str, about: str) -> Reading:
+        """How a value is meant, from the folded text on either side of it."""
+
+
+class ValueIndex(Generic[_T]):
+    """Many spellings, searched in one pass whose cost does not grow with their number."""
+
+    def __init__(self, rules: ValueMatching) -> None:
+        self._rules = rules
+        self._items: dict[tuple[str, ...], list[_T]] = {}
+        self._prefixes: set[tuple[str, ...]] = set()
+
+    def add(self, spelling: str, item: _T) -> None:
+        if key := spelling_key(spelling):
+            self._items.setdefault(key, []).append(item)
+            self._prefixes.update(key[:length] for length in range(1, len(key) + 1))
+
+    def search(self, text: str) -> Iterator[tuple[int, int, list[_T]]]:
+        """Each whole occurrence, in order, unless it lies inside a longer one."""
+        tokens = tokenize(text) if self._items else []
+        covered = 0
+        for first, token in enumerate(tokens):
+            key: tuple[str, ...] = ()
+            longest = None
+            for last in range(first, len(tokens)):
+                key += (tokens[last].text,)
+                if key not in self._prefixes:
+                    break
+                if key in self._items and self._rules.is_whole(text, token.start, tokens[last].end):
+                    longest = (token.start, tokens[last].end, self._items[key])
+            if longest and longest[1] > covered:
+                covered = longest[1]
+                yield longest
+
+
+def fold(text: str) -> str:
+    return text.lower().replace("`", "'") if text.isascii() else "".join(map(_fold_character, text))
+
+
+def spelling_key(value: str) -> tuple[str, ...]:
+    """What two spellings share when they count as the same."""
+    return tuple(token.text for token in tokenize(value.rstrip(".!?。！？ ") or value))
+
+
+def tokenize(text: str) -> list[Token]:
+    folded = fold(text)
+    if text.isascii():
+        return [Token(_plain(match[0]), *match.span()) for match in _TOKEN.finditer(folded)]
+    origins = [position for position, character in enumerate(text) for _ in _fold_character(character)]
+    return [
+        Token(_plain(match[0]), origins[match.start()], origins[match.end() - 1] + 1)
+        for match in _TOKEN.finditer(folded)
+    ]
+
+
+def _plain(token: str) -> str:
+    return token.replace(",", "") or token
+
+
+def _is_latin(character: str) -> bool:
+    return character.isascii() and character.isalpha()
+
+
+@lru_cache(maxsize=20_000)
+def _fold_character(character: str) -> str:
+    # A Chinese comma parts clauses, so it must not become the comma that groups digits.
+    if character == "，":
+        return ", "
+    return unicodedata.normalize("NFKD", character.translate(_LOOKALIKES)).casefold()
