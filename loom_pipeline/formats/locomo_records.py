@@ -1,0 +1,180 @@
+"""A LoCoMo-shaped file as typed records. `locomo_reader` makes them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any, Literal
+
+from loom_pipeline.languages import Language, detect_language, get_language, language_codes
+from loom_pipeline.story.question import ADVERSARIAL
+
+_TURNS_THAT_SHOW_THE_LANGUAGE = 200
+
+
+@dataclass(frozen=True)
+class Departure:
+    """A place where a sample leaves the format, which the reader worked around."""
+
+    message: str
+    severity: Literal["error", "warning"] = "error"
+    qa_index: int | None = None
+    dia_id: str | None = None
+
+
+@dataclass(frozen=True)
+class SampleTurn:
+    # In its standard spelling, such as "D2:1"; made from the turn's place where the file has none.
+    dia_id: str
+    speaker: str
+    text: str
+    caption: str | None
+    session: int
+    # Its place among all of the sample's turns, from 0.
+    position: int
+    raw: Mapping[str, Any] = field(repr=False, compare=False)
+
+    @property
+    def text_and_caption(self) -> str:
+        return f"{self.text} {self.caption}" if self.caption else self.text
+
+
+@dataclass(frozen=True)
+class SampleObservation:
+    speaker: str
+    text: str
+    evidence: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SampleSession:
+    number: int
+    # As written, and as read: local time, or None where it can't be read.
+    date_time: str
+    start: datetime | None
+    turns: tuple[SampleTurn, ...]
+    summary: str
+    observations: tuple[SampleObservation, ...]
+    # The event summary: each speaker's events.
+    events: Mapping[str, tuple[str, ...]]
+
+    @property
+    def day(self) -> date | None:
+        return self.start.date() if self.start else None
+
+
+@dataclass(frozen=True)
+class SampleQuestion:
+    # Its place in the file's `qa`, from 0.
+    index: int
+    question: str
+    # 1 to 5, or 0 where the file gives none of those.
+    category: int
+    answer: str | None
+    adversarial_answer: str | None
+    # The entries as written, and the ids that can be made out of them. An id may name no turn.
+    raw_evidence: tuple[str, ...]
+    evidence: tuple[str, ...]
+    raw: Mapping[str, Any] = field(repr=False, compare=False)
+    # Loom's own keys, empty in other files.
+    id: str | None = None
+    type: str | None = None
+    source: str | None = None
+    fact: str | None = None
+    review: str | None = None
+    events: tuple[str, ...] = ()
+    quotes: tuple[str, ...] = ()
+    also_said_in: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    superseded: tuple[str, ...] = ()
+
+    @property
+    def is_adversarial(self) -> bool:
+        return self.category == ADVERSARIAL
+
+
+@dataclass(frozen=True)
+class LoomEvent:
+    id: str
+    title: str
+    label: str | None
+    date: date | None
+    precision: str
+    who: str | None
+    caused_by: tuple[str, ...]
+    session: int | None
+
+
+@dataclass(frozen=True)
+class LoomTime:
+    dia_id: str
+    event: str
+    phrase: str
+
+
+@dataclass(frozen=True)
+class LoomValue:
+    dia_id: str
+    fact: str
+    value: str
+    quote: str
+    stance: str | None
+
+
+@dataclass(frozen=True)
+class LoomSession:
+    number: int
+    key: str
+    version: str
+    filler: bool
+    times: tuple[LoomTime, ...]
+    values: tuple[LoomValue, ...]
+
+
+@dataclass(frozen=True)
+class LoomExtras:
+    """A sample's `loom` key."""
+
+    language: str | None
+    provider: str | None
+    model: str | None
+    partial: bool
+    timezone: str | None
+    events: tuple[LoomEvent, ...]
+    sessions: tuple[LoomSession, ...]
+
+
+@dataclass(frozen=True)
+class Sample:
+    sample_id: str
+    speaker_a: str
+    speaker_b: str
+    sessions: tuple[SampleSession, ...]
+    # An entry of `qa` that is no object is left out, so find a question by its `index`.
+    questions: tuple[SampleQuestion, ...]
+    loom: LoomExtras | None
+    departures: tuple[Departure, ...]
+    raw: Mapping[str, Any] = field(repr=False, compare=False)
+
+    @cached_property
+    def turns(self) -> tuple[SampleTurn, ...]:
+        return tuple(turn for session in self.sessions for turn in session.turns)
+
+    @cached_property
+    def turns_by_id(self) -> Mapping[str, SampleTurn]:
+        """Of two turns with one id, the first."""
+        return {turn.dia_id: turn for turn in reversed(self.turns)}
+
+    @cached_property
+    def sessions_by_number(self) -> Mapping[int, SampleSession]:
+        return {session.number: session for session in self.sessions}
+
+    @cached_property
+    def language(self) -> Language:
+        if self.loom and self.loom.language in language_codes():
+            return get_language(self.loom.language)
+        return detect_language(" ".join(turn.text for turn in self.turns[:_TURNS_THAT_SHOW_THE_LANGUAGE]))
+
+    def evidence_turns(self, question: SampleQuestion) -> list[SampleTurn]:
+        """The cited turns that exist, in the order cited."""
+        return [self.turns_by_id[dia_id] for dia_id in question.evidence if dia_id in self.turns_by_id]
