@@ -1,0 +1,42 @@
+"""All that code decides about a story before any text is written."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from loom_pipeline.languages import Language, get_language
+from loom_pipeline.story.bible import Bible, Event
+from loom_pipeline.story.ledger import Ledger
+from loom_pipeline.story.settings import Settings
+from loom_pipeline.timeline.brief import Brief
+from loom_pipeline.timeline.briefing import build_briefs
+from loom_pipeline.timeline.calendar import Calendar
+from loom_pipeline.timeline.schedule import build_calendar
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StoryPlan:
+    name: str
+    bible: Bible
+    settings: Settings
+    ledger: Ledger
+    calendar: Calendar
+    language: Language
+    events: dict[str, Event]
+
+    @cached_property
+    def briefs(self) -> tuple[Brief, ...]:
+        """One for each session, by index."""
+        return build_briefs(self.bible, self.settings, self.ledger, self.calendar)
+
+
+def plan_story(name: str, bible: Bible, settings: Settings) -> StoryPlan:
+    """Raises InputError when a day cannot hold its sessions."""
+    return StoryPlan(
+        name=name,
+        bible=bible,
+        settings=settings,
+        ledger=Ledger(bible),
+        calendar=build_calendar(bible, settings),
+        language=get_language(bible.language),
+        events={event.id: event for event in bible.events},
+    )
