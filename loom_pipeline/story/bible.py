@@ -1,15 +1,37 @@
-"""The story bible's schema."""
+"""The story bible's schema. Rules that span several values are in `story.parsing`."""
 
 from datetime import date
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from pydantic.alias_generators import to_camel
+
+from loom_pipeline.story.limits import (
+    MAX_DAY_OFFSET,
+    MAX_EVENTS,
+    MAX_HYPOTHESES,
+    MAX_LINE,
+    MAX_NAME,
+    MAX_PROSE,
+)
 
 # With a partner, "assistant" is the partner's side of the chat.
 Role = Literal["user", "assistant"]
 Precision = Literal["day", "week", "month"]
 FactKind = Literal["state", "list", "preference"]
+PortraitSection = Literal[
+    "Traits & cognitive style",
+    "Triggers & rhythms",
+    "Patterns & loops",
+    "Strengths & resilience",
+    "Communication preferences",
+    "Values & boundaries",
+]
+
+Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME)]
+Line = Annotated[str, StringConstraints(min_length=1, max_length=MAX_LINE)]
+Prose = Annotated[str, StringConstraints(max_length=MAX_PROSE)]
+DayOffset = Annotated[int, Field(ge=0, le=MAX_DAY_OFFSET)]
 
 
 class BiblePart(BaseModel):
@@ -17,34 +39,52 @@ class BiblePart(BaseModel):
 
 
 class Person(BiblePart):
-    name: str
-    summary: str = ""
-    pronouns: str | None = None
+    name: Name = Field(description="The person's name, as the dataset shows it.")
+    summary: Prose = Field(default="", description="Who they are when the story starts, and how they talk.")
+    pronouns: Name | None = Field(default=None, description="Such as she/her.")
 
 
 class Fact(BiblePart):
-    key: str
-    value: str
-    about: str | None = None
-    aliases: tuple[str, ...] = ()
-    kind: FactKind | None = None
-    speaker: Role | None = None
-    question: str | None = None
-    ended: bool = False
+    """Something that must be said in the event's session, and can be asked about later."""
+
+    key: Name = Field(description="A short name for the topic. Use it again when the value changes.")
+    value: Line = Field(description="What must be said, such as '640 euros'.")
+    about: Line | None = Field(
+        default=None,
+        description="The topic as a noun phrase, such as 'the studio rent'. Needed on a key's first use.",
+    )
+    aliases: tuple[Line, ...] = Field(
+        default=(), description="Other spellings that count as saying the value."
+    )
+    kind: FactKind | None = Field(
+        default=None,
+        description="A state (the default) or a preference replaces the key's last value; a list adds up.",
+    )
+    speaker: Role | None = Field(
+        default=None,
+        description="Who says it: by default, the event's teller. With a partner, assistant is the partner.",
+    )
+    question: Line | None = Field(default=None, description="Your own wording of the question.")
+    ended: bool = Field(default=False, description="The value stops being true, or leaves its list.")
 
 
 class Event(BiblePart):
-    id: str
-    day_offset: int = Field(ge=0)
-    title: str
-    detail: str = ""
-    caused_by: tuple[str, ...] = ()
-    label: str | None = None
-    told_offset: int | None = None
-    precision: Precision = "day"
-    who: Literal["persona", "partner"] = "persona"
-    photo: str | None = None
-    facts: tuple[Fact, ...] = ()
+    id: Name = Field(description="A unique name for the event, without braces or line breaks.")
+    day_offset: DayOffset = Field(description="The day on which it happens, in whole days from startDate.")
+    title: Line = Field(description="What happens, as one sentence in the present tense.")
+    detail: Prose = Field(default="", description="Colour for the conversation, without dates or weekdays.")
+    caused_by: tuple[Name, ...] = Field(default=(), description="Ids of events with a smaller dayOffset.")
+    label: Line | None = Field(
+        default=None, description="A noun phrase that names the event in questions and gives away no answer."
+    )
+    told_offset: DayOffset | None = Field(
+        default=None,
+        description="A later day, counted from startDate, on which it first comes up in the chat.",
+    )
+    precision: Precision = Field(default="day", description="How exactly its time is said, and so asked.")
+    who: Literal["persona", "partner"] = Field(default="persona", description="Whose event it is.")
+    photo: Line | None = Field(default=None, description="The caption of a photo that is shared in the chat.")
+    facts: tuple[Fact, ...] = Field(default=(), description="What must be said, and can be asked later.")
 
     @property
     def told_day(self) -> int:
@@ -56,58 +96,74 @@ class Event(BiblePart):
 
 
 class Unknown(BiblePart):
-    key: str
-    about: str
-    decoy: str | None = None
-    question: str | None = None
+    """A topic that no session may settle, so that a question about it has no answer."""
+
+    key: Name = Field(description="A short name for the topic, which no fact uses.")
+    about: Line = Field(description="The topic as a noun phrase, such as 'the deposit on the studio'.")
+    decoy: Line | None = Field(default=None, description="The tempting wrong answer: the value of some fact.")
+    question: Line | None = Field(default=None, description="Your own wording of the question.")
 
 
 class PortraitEntry(BiblePart):
-    section: str
-    text: str
-    refs: tuple[str, ...]
+    section: PortraitSection = Field(description="The heading under which the entry stands.")
+    text: Prose = Field(description="What is known about the persona.")
+    refs: tuple[Name, ...] = Field(min_length=1, description="The event ids or slice ids that show it.")
 
 
 class Hypothesis(BiblePart):
-    proposed: str
-    guess: str
-    falsify_if: str
+    proposed: Name = Field(description="The event id or slice id at which the guess is made.")
+    guess: Prose = Field(description="What may be true of the persona.")
+    falsify_if: Prose = Field(description="What would prove the guess wrong.")
 
 
 class Direction(BiblePart):
-    portrait: tuple[PortraitEntry, ...] = ()
-    hypotheses: tuple[Hypothesis, ...] = ()
+    portrait: tuple[PortraitEntry, ...] = Field(default=(), description="Settled observations.")
+    hypotheses: tuple[Hypothesis, ...] = Field(
+        default=(), max_length=MAX_HYPOTHESES, description="Guesses that later sessions could disprove."
+    )
 
 
 class Playbooks(BiblePart):
-    recall: str | None = None
-    search: str | None = None
-    thinkdeep: str | None = None
+    recall: Prose | None = Field(default=None, description="Markdown for the agent that recalls.")
+    search: Prose | None = Field(default=None, description="Markdown for the agent that searches.")
+    thinkdeep: Prose | None = Field(default=None, description="Markdown for the agent that reasons.")
 
 
 class SettingChoices(BiblePart):
     """Settings that a bible or a command line chose. None leaves the choice to the next source."""
 
-    turns: int | None = Field(None, ge=2, le=200)
-    gap_days: int | None = Field(None, ge=0)
-    max_events: int | None = Field(None, ge=1)
-    seed: int | None = None
-    qa: int | None = Field(None, ge=0, le=100_000)
-    window: int | None = Field(None, ge=1)
-    filler: int | None = Field(None, ge=0, le=50_000)
+    turns: int | None = Field(default=None, ge=2, le=200, description="Messages in each session.")
+    gap_days: int | None = Field(
+        default=None, ge=0, description="A longer gap between two events starts a new session."
+    )
+    max_events: int | None = Field(default=None, ge=1, description="The most events in one session.")
+    seed: int | None = Field(default=None, description="The seed of session times and time phrases.")
+    qa: int | None = Field(default=None, ge=0, le=100_000, description="How many questions to write.")
+    window: int | None = Field(default=None, ge=1, description="How many sessions are written at once.")
+    filler: int | None = Field(
+        default=None, ge=0, le=50_000, description="Everyday sessions to spread among the event sessions."
+    )
 
 
 class Bible(BiblePart):
-    persona: Person
-    partner: Person | None = None
-    language: str = "en"
-    start_date: date
-    timezone: str
-    settings: SettingChoices = SettingChoices()
-    events: tuple[Event, ...]
-    unknowns: tuple[Unknown, ...] = ()
-    direction: Direction | None = None
-    playbooks: Playbooks | None = None
+    """The people, events and facts from which Loom writes a conversation and its questions."""
+
+    persona: Person = Field(description="The person whose story this is: a name and a summary.")
+    partner: Person | None = Field(default=None, description="A second person, in place of the assistant.")
+    language: str = Field(default="en", description="The language of the conversation and the questions.")
+    start_date: date = Field(description="The date of day 0, as YYYY-MM-DD.")
+    timezone: Name = Field(description="The persona's IANA time zone, such as Europe/Lisbon.")
+    settings: SettingChoices = Field(
+        default=SettingChoices(), description="Defaults for this story. A flag overrides them."
+    )
+    events: tuple[Event, ...] = Field(
+        min_length=1,
+        max_length=MAX_EVENTS,
+        description="What happens: each with an id, a dayOffset and a title.",
+    )
+    unknowns: tuple[Unknown, ...] = Field(default=(), description="Topics that no session may settle.")
+    direction: Direction | None = Field(default=None, description="Previously's evolution/direction.md.")
+    playbooks: Playbooks | None = Field(default=None, description="Previously's agent-playbooks.")
 
     def speaker_name(self, role: Role) -> str:
         if role == "user":

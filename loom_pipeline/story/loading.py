@@ -1,28 +1,78 @@
-"""Read a bible."""
+"""Load a bible, or report every mistake in it."""
 
+import codecs
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-from pydantic import ValidationError
-
 from loom_pipeline.errors import InputError
 from loom_pipeline.story.bible import Bible
+from loom_pipeline.story.limits import MAX_BYTES, MAX_MEGABYTES
+from loom_pipeline.story.parsing.event_rules import check_events
+from loom_pipeline.story.parsing.fact_rules import check_facts
+from loom_pipeline.story.parsing.mistakes import Mistakes, Place
+from loom_pipeline.story.parsing.parts import read_part
+from loom_pipeline.story.parsing.yaml_tree import Pairs, read_yaml
 
 
 @dataclass(frozen=True)
 class LoadedBible:
     bible: Bible
+    # The source as typed, with LF line ends and no byte-order mark.
     text: str
     warnings: tuple[str, ...]
 
 
 def load_bible(path: Path) -> LoadedBible:
-    return parse_bible(path.read_text(encoding="utf-8-sig"), str(path))
+    try:
+        # Opening a pipe or a device could wait forever.
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path} is not a regular file. A bible is a YAML file.")
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
+        ) from error
+    _refuse_oversize(len(data), str(path))
+    return parse_bible(_decode(data, str(path)), str(path))
 
 
 def parse_bible(text: str, source: str = "story.yaml") -> LoadedBible:
+    """`source` names the text in messages."""
+    _refuse_oversize(len(text), source)
+    # Old Windows tools end a file with Ctrl-Z, and a second conversion to CRLF doubles each CR.
+    text = re.sub(r"\r\r?\n|\r", "\n", text.lstrip("\ufeff").removesuffix("\x1a"))
+    mistakes = Mistakes(source)
+    root = read_yaml(text, mistakes)
+    if not isinstance(root, Pairs):
+        mistakes.stop(
+            Place(root.line if root else 1),
+            f"{'This is not a bible' if root else 'The file is empty'}. A bible has the keys persona, "
+            "startDate, timezone and events; `loom new` writes one to start from.",
+        )
+    bible = read_part(root, Bible, "", mistakes)
+    check_events(bible, mistakes)
+    check_facts(bible, mistakes)
+    mistakes.raise_if_any()
+    return LoadedBible(Bible.model_validate(bible.plain()), text, mistakes.warnings())
+
+
+def _refuse_oversize(size: int, source: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{source} is over the limit of {MAX_MEGABYTES} MB for a bible. Split the story.")
+
+
+def _decode(data: bytes, source: str) -> str:
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # UTF-32, and UTF-16 without its mark, would decode, but as nonsense.
+    if data.startswith(codecs.BOM_UTF32_LE) or (not is_utf16 and b"\0" in data[:4]):
+        raise InputError(f"{source}:1: The file is not UTF-8 text. Save it as UTF-8.")
+    encoding = "utf-16" if is_utf16 else "utf-8"
     try:
-        return LoadedBible(Bible.model_validate(yaml.load(text, yaml.BaseLoader)), text, ())
-    except (yaml.YAMLError, ValidationError) as error:
-        raise InputError(f"{source}: {error}") from error
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
+        raise InputError(
+            f"{source}:{line}: This line is not {encoding.upper()} text. Save the file as UTF-8."
+        ) from error

@@ -1,0 +1,148 @@
+"""Rules that keep the fact ledger free of contradictions, so that each question has one right answer."""
+
+from collections import defaultdict
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from loom_pipeline.story.parsing.mistakes import Mistakes, Suggester, quote
+from loom_pipeline.story.parsing.parts import Part
+
+
+class _Use(NamedTuple):
+    """One fact under its key. The day is None where the event's own is wrong."""
+
+    fact: Part
+    day: int | None
+
+
+def check_facts(bible: Part, mistakes: Mistakes) -> None:
+    by_key: dict[str, list[_Use]] = defaultdict(list)
+    for event in bible.parts("events"):
+        for fact in event.parts("facts"):
+            if fact.get("key"):
+                by_key[fact.get("key")].append(_Use(fact, event.get("day_offset")))
+    described = Suggester(key for key, uses in by_key.items() if any(use.fact.has("about") for use in uses))
+    for key, uses in by_key.items():
+        in_time = sorted(uses, key=lambda use: use.day or 0)
+        # Events may be listed in any order, so a key's first use is its first in the file or in time.
+        firsts = [in_time[0].fact, uses[0].fact]
+        if not any(fact.has("about") for fact in firsts):
+            _report_missing_about(key, firsts[0], described, mistakes)
+            if not any(use.fact.has("about") for use in uses):
+                continue
+        kind = _agreed_kind(key, firsts, uses, mistakes)
+        if kind and all(use.day is not None and use.fact.get("value") for use in uses):
+            _check_history(key, kind, in_time, mistakes)
+    topics = _index_topics(by_key, mistakes)
+    _check_unknowns(bible.parts("unknowns"), by_key, topics, mistakes)
+
+
+def _report_missing_about(key: str, fact: Part, described: Suggester, mistakes: Mistakes) -> None:
+    advice = "Add one, such as about: the monthly rent of the studio."
+    if (meant := described.closest(key)) and meant != key:
+        advice = f"Did you mean the key {quote(meant)}? If not, add about."
+    mistakes.add(
+        fact.place("key"), f"This is the first use of the key {quote(key)}, so it needs an about. {advice}"
+    )
+
+
+def _agreed_kind(key: str, firsts: list[Part], uses: list[_Use], mistakes: Mistakes) -> str | None:
+    if any("kind" in use.fact.faulty for use in uses):
+        return None
+    first = next((fact for fact in firsts if fact.get("kind")), firsts[0])
+    kind: str = first.get("kind") or "state"
+    dissenters = [use.fact for use in uses if use.fact.get("kind") not in (None, kind)]
+    for fact in dissenters:
+        mistakes.add(
+            fact.place("kind"),
+            f"The key {quote(key)} is a {kind} on line {first.place('kind').line} and a "
+            f"{fact.get('kind')} here. Give its kind on its first use, or use another key.",
+        )
+    return None if dissenters else kind
+
+
+def _check_history(key: str, kind: str, in_time: list[_Use], mistakes: Mistakes) -> None:
+    held: dict[str, Part] = {}
+    for day, uses in groupby(in_time, key=lambda use: use.day):
+        # A day's facts may name the new value first and end the old one after it.
+        replaced: dict[str, Part] = {}
+        set_today: Part | None = None
+        for fact, _ in uses:
+            value = fact.get("value").casefold()
+            if "ended" in fact.faulty:
+                return
+            if fact.get("ended"):
+                if not (held.pop(value, None) or replaced.pop(value, None)):
+                    _report_false_ending(key, fact, day, held, mistakes)
+            elif kind == "list":
+                held.setdefault(value, fact)
+            elif set_today and set_today.get("value").casefold() != value:
+                mistakes.add(
+                    fact.place("value"),
+                    f"The key {quote(key)} gets two values on day {day}: {quote(fact.get('value'))} here and "
+                    f"{quote(set_today.get('value'))} on line {set_today.place('value').line}. "
+                    "Move one to another day or, if both are true, use kind: list.",
+                )
+            else:
+                replaced, held, set_today = replaced | held, {value: fact}, fact
+
+
+def _report_false_ending(
+    key: str, fact: Part, day: int | None, held: dict[str, Part], mistakes: Mistakes
+) -> None:
+    values = [holder.get("value") for holder in islice(held.values(), 100)]
+    otherwise = (
+        f"It holds {', '.join(map(quote, values[:5]))}." if values else "State it in an earlier event."
+    )
+    mistakes.add(
+        fact.place("ended"),
+        f"{quote(fact.get('value'))} cannot end, because the key {quote(key)} does not hold it on day {day}. "
+        + Suggester(values).hint(fact.get("value"), otherwise),
+    )
+
+
+def _index_topics(by_key: dict[str, list[_Use]], mistakes: Mistakes) -> dict[str, str]:
+    """The key that each `about` describes."""
+    topics: dict[str, str] = {}
+    for key, uses in by_key.items():
+        for fact, _ in uses:
+            if fact.get("about") and (other := topics.setdefault(fact.get("about").casefold(), key)) != key:
+                mistakes.warn(
+                    fact.place("about"),
+                    f"The keys {quote(other)} and {quote(key)} have the same about, so a question cannot "
+                    "tell them apart. Use one key, or reword one about.",
+                )
+    return topics
+
+
+def _check_unknowns(
+    unknowns: list[Part], by_key: dict[str, list[_Use]], topics: dict[str, str], mistakes: Mistakes
+) -> None:
+    facts = [use.fact for uses in by_key.values() for use in uses]
+    spellings = [text for fact in facts for text in (fact.get("value"), *(fact.get("aliases") or ())) if text]
+    said, suggester = {text.casefold() for text in spellings}, Suggester(spellings)
+    seen: dict[str, Part] = {}
+    for unknown in unknowns:
+        key, decoy = unknown.get("key"), unknown.get("decoy")
+        if key in by_key:
+            mistakes.add(
+                unknown.place("key"),
+                f"{quote(key)} is also the key of the fact on line {by_key[key][0].fact.place('key').line}, "
+                "but an unknown is never said. Use another key, or remove one of the two.",
+            )
+        elif key and (first := seen.setdefault(key, unknown)) is not unknown:
+            mistakes.add(
+                unknown.place("key"),
+                f"The unknown {quote(key)} is already on line {first.place('key').line}. Rename one.",
+            )
+        elif answer := topics.get((unknown.get("about") or "").casefold()):
+            mistakes.add(
+                unknown.place("about"),
+                f"The fact {quote(answer)} has the same about, so it settles this unknown. Reword one.",
+            )
+        if decoy and decoy.casefold() not in said:
+            mistakes.warn(
+                unknown.place("decoy"),
+                f"The decoy {quote(decoy)} is not the value of any fact, so it may never be said. "
+                + suggester.hint(decoy, "A value that is said tempts more."),
+            )
