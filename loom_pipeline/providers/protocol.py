@@ -25,6 +25,8 @@ class Request:
     temperature: float | None = None
     # A stable end-user id, for an agent that keeps memory.
     user: str | None = None
+    # Take whatever comes, though it be cut at the token limit, a refusal, or only tool calls.
+    verbatim: bool = False
 
 
 class Usage(BaseModel):
@@ -62,4 +64,4 @@ class Reply(BaseModel):
 
 class ChatModel(Protocol):
     async def complete(self, request: Request) -> Reply:
-        """A whole, non-blank reply. Raises `ProviderError` or `RunStopped`."""
+        """A whole, non-blank reply, unless `verbatim`. Raises `ProviderError` or `RunStopped`."""

@@ -1,0 +1,86 @@
+"""When to give up on an attempt. A read timeout cannot say: blank lines reset it, and a queue trips it."""
+
+import asyncio
+import math
+import os
+import time
+from collections.abc import Callable, Coroutine
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from loom_pipeline.errors import InputError
+from loom_pipeline.providers.budget_file import Pace
+from loom_pipeline.providers.failures import Setback
+
+ResultT = TypeVar("ResultT")
+TIMEOUT_VARIABLE = "LOOM_TIMEOUT"
+# Until a server's first reply, nothing tells slow from hung. DeepSeek too waits ten minutes.
+UNKNOWN_PACE_SECONDS = 600.0
+SHORTEST_LOCAL_SECONDS = 10.0
+SHORTEST_REMOTE_SECONDS = 90.0
+TIMES_THE_SLOWEST = 5
+
+
+@dataclass(frozen=True)
+class Deadline:
+    # The server's pace and the calls in flight, across the run's processes.
+    traffic: Callable[[], tuple[Pace, int]]
+    shortest: float
+    # The user's own limit, which replaces all judgement.
+    fixed: float | None = None
+
+    async def watch(self, attempt: Coroutine[Any, Any, ResultT], max_tokens: int, timeouts: int) -> ResultT:
+        """Run `attempt`, or cancel it and raise a `Setback`. Each earlier timeout doubles the patience."""
+        task = asyncio.ensure_future(attempt)
+        started = time.monotonic()
+        try:
+            if self.fixed is None:
+                await self._wait_while_hopeful(task, max_tokens, timeouts)
+            else:
+                await asyncio.wait([task], timeout=self.fixed)
+            if task.done():
+                return task.result()
+        finally:
+            if task.cancel():
+                await asyncio.wait([task])
+            if not task.cancelled():
+                task.exception()  # Or asyncio logs a failure that came too late to matter.
+        waited = time.monotonic() - started
+        raise Setback("timeout", f"no reply in {waited:.0f} s; {TIMEOUT_VARIABLE} sets that limit")
+
+    async def _wait_while_hopeful(self, task: asyncio.Future[Any], max_tokens: int, timeouts: int) -> None:
+        """Other requests' replies restart the clock, until more have come than a queue could explain."""
+        since = time.monotonic()
+        first_count = last_count = None
+        longest_queue = 0
+        while not (await asyncio.wait([task], timeout=self.shortest / 10))[0]:
+            pace, in_flight = self.traffic()
+            longest_queue = max(longest_queue, in_flight)
+            if first_count is None:
+                first_count = pace.replies
+            # Twice the queue, since a server need not take requests in order.
+            if pace.replies != last_count and pace.replies - first_count <= 2 * longest_queue:
+                since = time.monotonic()
+            last_count = pace.replies
+            if time.monotonic() - since > self._patience(pace, max_tokens, timeouts):
+                return
+
+    def _patience(self, pace: Pace, max_tokens: int, timeouts: int) -> float:
+        if not pace.replies:
+            return UNKNOWN_PACE_SECONDS * 2.0**timeouts
+        seen = TIMES_THE_SLOWEST * pace.seconds
+        guessed = max(self.shortest, seen, TIMES_THE_SLOWEST * pace.seconds_per_token * max_tokens)
+        return max(seen, min(guessed * 2.0**timeouts, UNKNOWN_PACE_SECONDS))
+
+
+def fixed_timeout() -> float | None:
+    typed = os.environ.get(TIMEOUT_VARIABLE, "").strip()
+    if not typed:
+        return None
+    try:
+        seconds = float(typed)
+    except ValueError:
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise InputError(f"{TIMEOUT_VARIABLE} must be a number of seconds above 0, such as 900.")
+    return seconds

@@ -1,0 +1,47 @@
+"""Stored replies, so that an interrupted or repeated step never pays twice."""
+
+import asyncio
+from dataclasses import asdict
+from weakref import WeakValueDictionary
+
+from loom_pipeline.errors import LoomError
+from loom_pipeline.hashing import digest
+from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
+from loom_pipeline.storage import RecordStore
+
+KIND = "replies"
+
+
+class NotRemembered(LoomError):
+    """A reply is needed that was never stored, and no model may be called."""
+
+
+class RememberedModel:
+    """Answers from the store when it can. `scope` holds whatever else should make a reply differ."""
+
+    def __init__(self, model: ChatModel | None, store: RecordStore, scope: str = "") -> None:
+        # What the replies given so far cost when they were made, stored or new.
+        self.usage = Usage()
+        self.last_reply: Reply | None = None
+        self._model = model
+        self._store = store
+        self._scope = scope
+        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def complete(self, request: Request) -> Reply:
+        key = digest(self._scope, asdict(request))
+        # Equal requests made at once share one call, and so get the reply that a rerun will find.
+        async with self._asking.setdefault(key, asyncio.Lock()):
+            reply = self._store.get(KIND, key, Reply) or await self._ask(key, request)
+        self.usage += reply.usage
+        self.last_reply = reply
+        return reply
+
+    async def _ask(self, key: str, request: Request) -> Reply:
+        if self._model is None:
+            raise NotRemembered(
+                f"No reply is stored for a {request.purpose} request, and this run may not call a model."
+            )
+        reply = await self._model.complete(request)
+        self._store.put(KIND, key, reply)
+        return reply

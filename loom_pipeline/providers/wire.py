@@ -1,0 +1,67 @@
+"""What Loom needs from a wire protocol, and lenient readers for what servers send."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import JsonValue
+
+from loom_pipeline.providers.protocol import Request
+
+Json = dict[str, Any]
+# "interrupted": the server gave up, and may do better next time. "refused": it will not.
+Ending = Literal["whole", "length", "interrupted", "refused", "context"]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    # Includes the cache's hits and writes.
+    input: int
+    output: int
+    cache_hits: int = 0
+    cache_writes: int = 0
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    ending: Ending
+    reasoning: str = ""
+    tool_calls: tuple[JsonValue, ...] = ()
+
+
+class Wire(Protocol):
+    path: str
+
+    def headers(self) -> dict[str, str]: ...
+
+    def body(self, request: Request) -> Json: ...
+
+    def completion(self, body: Json) -> Completion | None:
+        """None if the body is no reply in this protocol."""
+
+    def tokens(self, usage: Json) -> Tokens | None:
+        """None if the server did not count them."""
+
+    def adapt(self, sent: Json, complaint: str) -> bool:
+        """Stop sending an option of `sent` that the server complained of. False if there is none."""
+
+
+def as_object(value: object) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def as_count(value: object) -> int:
+    return int(value) if isinstance(value, int | float) and 0 < value < 1e12 else 0
+
+
+def joined_blocks(content: object, kind: str) -> str:
+    blocks = map(as_object, as_list(content))
+    return "".join(as_text(block.get(kind)) for block in blocks if block.get("type") == kind)
