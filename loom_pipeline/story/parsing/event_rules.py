@@ -91,7 +91,7 @@ def _check_causes(event: Part, events: _EventIndex, mistakes: Mistakes) -> None:
             mistakes.add(
                 place,
                 f"A cause must be on an earlier day, but {quote(cause_id)} is on day "
-                f"{cause.get('day_offset')} and this event on day {day}. Change a dayOffset, or remove the cause.",
+                f"{cause.get('day_offset')} and this event on day {day}. Change a day or the cause.",
             )
 
 

@@ -1,11 +1,13 @@
 """Rules that keep the fact ledger free of contradictions, so that each question has one right answer."""
 
+import re
 from collections import defaultdict
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from loom_pipeline.story.parsing.mistakes import Mistakes, Suggester, quote
 from loom_pipeline.story.parsing.parts import Part
+from loom_pipeline.story.parsing.spellings import plain_form
 
 
 class _Use(NamedTuple):
@@ -16,11 +18,7 @@ class _Use(NamedTuple):
 
 
 def check_facts(bible: Part, mistakes: Mistakes) -> None:
-    by_key: dict[str, list[_Use]] = defaultdict(list)
-    for event in bible.parts("events"):
-        for fact in event.parts("facts"):
-            if fact.get("key"):
-                by_key[fact.get("key")].append(_Use(fact, event.get("day_offset")))
+    by_key = _group_by_key(bible.parts("events"))
     described = Suggester(key for key, uses in by_key.items() if any(use.fact.has("about") for use in uses))
     for key, uses in by_key.items():
         in_time = sorted(uses, key=lambda use: use.day or 0)
@@ -35,6 +33,27 @@ def check_facts(bible: Part, mistakes: Mistakes) -> None:
             _check_history(key, kind, in_time, mistakes)
     topics = _index_topics(by_key, mistakes)
     _check_unknowns(bible.parts("unknowns"), by_key, topics, mistakes)
+
+
+def _group_by_key(events: list[Part]) -> dict[str, list[_Use]]:
+    """Also respells a key that has no `about` and differs from a described key only in case or style."""
+    uses = [_Use(fact, event.get("day_offset")) for event in events for fact in event.parts("facts")]
+    uses = [use for use in uses if use.fact.get("key")]
+    described = dict.fromkeys(use.fact.get("key") for use in uses if use.fact.has("about"))
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for key in described:
+        spellings[_fold(key)].append(key)
+    by_key: dict[str, list[_Use]] = defaultdict(list)
+    for use in uses:
+        key = use.fact.get("key")
+        if key not in described and len(meant := spellings[_fold(key)]) == 1:
+            use.fact.values["key"] = key = meant[0]
+        by_key[key].append(use)
+    return by_key
+
+
+def _fold(key: str) -> str:
+    return re.sub("[-_ ]", "", plain_form(key))
 
 
 def _report_missing_about(key: str, fact: Part, described: Suggester, mistakes: Mistakes) -> None:

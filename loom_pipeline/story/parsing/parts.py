@@ -121,7 +121,7 @@ def _match_keys(
 
 def _read_list(node: Node, schema_field: SchemaField, part: Part, mistakes: Mistakes) -> None:
     name = schema_field.name
-    entries = []
+    entries: list[Part | str] = []
     for index, entry in enumerate(node.nodes if isinstance(node, Items) else [node]):
         value = _read_value(entry, schema_field, part, index, mistakes)
         if isinstance(value, Part):

@@ -39,6 +39,9 @@ _LIKELY_CAUSES = tuple(
 def tidy_source(text: str, mistakes: Mistakes) -> str:
     """Mend invisible slips without moving a line. Unprintable characters are reported and blanked."""
     text = _BLANK_LINE.sub("", _HIDDEN_BREAK.sub(" ", text))
+    if text.lstrip().startswith("```") and text.rstrip().endswith("\n```"):
+        # Pasted from a chat, with its Markdown fence.
+        text = re.sub("```.*", "", text.rstrip().removesuffix("```"), count=1)
     if "\xa0" in text:
         text = _LAYOUT.sub(lambda layout: layout[0].replace("\xa0", " "), text)
     if UNPRINTABLE.search(text):

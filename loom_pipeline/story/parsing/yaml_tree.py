@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import yaml
@@ -25,6 +26,9 @@ _HARMLESS_TAGS = frozenset(
 # A node weighs its characters plus this much, so that one limit bounds both text and structure.
 _NODE_WEIGHT = 10
 _MAX_WEIGHT = 2 * MAX_BYTES
+_TOO_DEEP = f"The nesting is over the limit of {MAX_NESTING} levels. Check the brackets and indentation."
+_TOO_MANY = f"This is over the limit of {MAX_EVENTS:,} events, or entries in one place. Split the story."
+_DAY_OFFSET_KEY = re.compile(r'day_?[Oo]ffset"?:')
 _CUT_BY_HASH = re.compile(r"[ \t]+#\d")
 _CUT_BY_COMMA = re.compile(r"(?<=\d),\d{3}\b")
 
@@ -56,6 +60,9 @@ Node = Scalar | Items | Pairs
 
 def read_yaml(text: str, mistakes: Mistakes) -> Node | None:
     """The file's one document, or None if it is empty."""
+    # Counting takes a moment, where parsing up to the limit takes seconds.
+    if surplus := next(islice(_DAY_OFFSET_KEY.finditer(text), MAX_EVENTS, None), None):
+        mistakes.stop(_place_of(surplus, text), _TOO_MANY)
     text = tidy_source(text, mistakes)
     try:
         return _TreeBuilder(text, mistakes).build()
@@ -65,7 +72,17 @@ def read_yaml(text: str, mistakes: Mistakes) -> Node | None:
             and (joined := join_surrogate_escapes(text)) != text
         ):
             return read_yaml(joined, mistakes)
-        mistakes.stop(*explain_syntax_error(error, text))
+        place, advice = explain_syntax_error(error, text)
+        # libyaml reads ahead, and may meet its own limit on depth before it yields a single event.
+        mistakes.stop(place, _TOO_DEEP if "nesting" in str(error.problem) else advice)
+    except (ValueError, OverflowError):
+        # PyYAML leaves these unmarked: an escape, in a tag or in quotes, that stands for no character.
+        escape = re.search(r"!\S{0,200}%|\\U(?!000)", text)
+        mistakes.stop(_place_of(escape, text), "An escape here stands for no character. Remove it.")
+
+
+def _place_of(match: re.Match[str] | None, text: str) -> Place:
+    return Place(text.count("\n", 0, match.start() if match else 0) + 1)
 
 
 @dataclass(slots=True)
@@ -137,10 +154,7 @@ class _TreeBuilder:
     def _begin(self, event: Any) -> None:
         line = event.start_mark.line + 1
         if len(self._open) > MAX_NESTING:
-            self._mistakes.stop(
-                Place(line),
-                f"The nesting is over the limit of {MAX_NESTING} levels. Check the brackets and indentation.",
-            )
+            self._mistakes.stop(Place(line), _TOO_DEEP)
         if event.tag:
             self._check_tag(event.tag, line)
         self._open.append(_Open(event, self._weight, []))
@@ -165,10 +179,7 @@ class _TreeBuilder:
                 "Use fewer aliases, or split the story.",
             )
         if len(siblings) > MAX_EVENTS:
-            self._mistakes.stop(
-                Place(line),
-                f"This is over the limit of {MAX_EVENTS:,} events, or entries in one place. Split the story.",
-            )
+            self._mistakes.stop(Place(line), _TOO_MANY)
 
     def _pair_up(self, done: _Open, line: int) -> Pairs:
         pairs = Pairs(line, [], [], bool(done.start.flow_style))
