@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from loom_pipeline.errors import InputError
 
 if TYPE_CHECKING:
+    from loom_pipeline.languages.audit_cues import AuditCues
     from loom_pipeline.languages.chat_style import ChatStyle
     from loom_pipeline.languages.date_reading import DateReading
     from loom_pipeline.languages.question_wording import QuestionWording
@@ -52,6 +53,10 @@ class Language:
     @cached_property
     def chat(self) -> ChatStyle:
         return cast("ChatStyle", self._rules("chat_style"))
+
+    @cached_property
+    def audit(self) -> AuditCues:
+        return cast("AuditCues", self._rules("audit_cues"))
 
     def _rules(self, part: str) -> Any:
         return import_module(f"{__name__}.{self.code}.{part}").RULES

@@ -1,0 +1,211 @@
+"""`answer-date`: a question's or an answer's time against what its evidence says, from the text alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import combinations
+
+from loom_pipeline.checks.audit.reading import SampleReading, quoted
+from loom_pipeline.checks.finding import Finding
+from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
+from loom_pipeline.languages.date_mention import DateMention
+from loom_pipeline.languages.date_spans import Span
+
+_CODE = "answer-date"
+_TEMPORAL = 2
+# News told without a date is taken to be from about this many days around its session.
+_RECENT_DAYS = 45
+_SLACK_DAYS = 3
+_MOST_SPANS_PAIRED = 60
+_RUN_TOGETHER = re.compile(r"(?<=\d)(?=[A-Z][a-z]{2})|(?<=[a-z]{3})(?=\d)")
+
+
+@dataclass(frozen=True)
+class _Dated:
+    """A cited turn with the times that it names."""
+
+    turn: SampleTurn
+    day: date
+    mentions: list[DateMention]
+    # It also says when in words that give no date: "a while ago", "for six years".
+    is_vague: bool
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for mention in self.mentions for span in mention.readings] or [Span(self.day, self.day)]
+
+    def describe(self) -> str:
+        said = ", ".join(f"{quoted(each.text)} ({_show(each.readings[0])})" for each in self.mentions[:3])
+        return f"{self.turn.dia_id}, on {self.day}, {f'says {said}' if said else 'names no other time'}"
+
+
+def check_dates(reading: SampleReading, question: SampleQuestion) -> Iterator[Finding]:
+    turns = [(turn, reading.day_of(turn)) for turn in reading.sample.evidence_turns(question)]
+    days = [day for _, day in turns if day]
+    if not question.answer or not days or len(days) < len(turns):
+        return
+    cues, dates = reading.cues, reading.language.dates
+    answer = _RUN_TOGETHER.sub(" ", question.answer)
+    given = [mention for mention in dates.find(answer, days[0]) if not mention.is_relative or mention.repeats]
+    for fault in dates.faults(answer, days[0]) if given else ():
+        if not any(fault.text in turn.text for turn, _ in turns):
+            message = f"The answer {quoted(answer)} does not fit the calendar: {fault.reason}."
+            yield reading.finding(_CODE, "error", message, question)
+            return
+    asked = [m for m in dates.find(question.question, days[0]) if not (m.is_relative or m.repeats)]
+    is_interval = bool(cues.asks_interval.search(question.question))
+    is_order = bool(cues.asks_earlier.search(question.question))
+    if not (given or asked or is_interval or is_order):
+        return
+    evidence = [_read_turn(reading, turn, day) for (turn, _), day in zip(turns, days, strict=True)]
+    doubt = None
+    if is_interval:
+        doubt = _wrong_interval(reading, answer, evidence)
+    elif is_order:
+        doubt = _wrong_order(reading, question.question, answer, evidence)
+    elif len(given) == 1 and _asks_for_date(reading, question, answer, given[0]):
+        doubt = _wrong_weekday(given[0], evidence) or _wrong_date(
+            reading, question, answer, given[0], evidence
+        )
+    elif len(asked) == 1 and question.category != _TEMPORAL:
+        doubt = _wrong_premise(reading, question, asked[0], evidence)
+    if doubt:
+        message = f"{doubt}, but {'; '.join(each.describe() for each in evidence[:3])}."
+        yield reading.finding(_CODE, "warning", message, question, evidence[0].turn)
+
+
+def _read_turn(reading: SampleReading, turn: SampleTurn, day: date) -> _Dated:
+    mentions = [mention for mention in reading.language.dates.find(turn.text, day) if mention.readings]
+    rest = _without(turn.text, mentions)
+    is_vague = reading.cues.vague_time.search(rest) or reading.cues.duration.search(rest)
+    return _Dated(turn, day, mentions, bool(is_vague))
+
+
+def _asks_for_date(reading: SampleReading, question: SampleQuestion, answer: str, given: DateMention) -> bool:
+    if reading.cues.asks_when.search(question.question):
+        return True
+    is_only_a_date = not reading.words(_without(answer, [given]))
+    # Four digits alone may be any number.
+    return question.category == _TEMPORAL and is_only_a_date and not given.text.isdigit()
+
+
+def _wrong_weekday(given: DateMention, evidence: list[_Dated]) -> str | None:
+    mentions = [mention for each in evidence for mention in each.mentions]
+    named = {mention.weekday for mention in mentions} - {None}
+    days = {span.first.weekday() for each in evidence for span in each.spans if span.first == span.last}
+    if given.weekday is not None and days and given.weekday not in named | days and mentions:
+        return f"The answer is {quoted(given.text)}"
+    return None
+
+
+def _wrong_date(
+    reading: SampleReading, question: SampleQuestion, answer: str, given: DateMention, evidence: list[_Dated]
+) -> str | None:
+    if (
+        not given.readings
+        or given.repeats == "weekly"
+        or reading.cues.approximate.search(_without(answer, [given]))
+    ):
+        return None
+    topic = reading.topic(question.question)
+    for each in evidence:
+        if _gap(given.readings, each.spans) == 0 or each.is_vague:
+            return None
+        # A time in a sentence on another subject leaves the event undated.
+        is_recent = _gap(given.readings, [Span(each.day, each.day)]) <= (0 if each.mentions else _RECENT_DAYS)
+        if is_recent and not _mentions_about(reading, each, topic):
+            return None
+    if not any(each.mentions for each in evidence) and _is_dated_nearby(reading, given, evidence):
+        return None
+    return f"The answer is {quoted(answer)}"
+
+
+def _wrong_premise(
+    reading: SampleReading, question: SampleQuestion, asked: DateMention, evidence: list[_Dated]
+) -> str | None:
+    """The question dates its event: in the wrong year, say, or by the session in which it was told."""
+    cues, text = reading.cues, question.question
+    if not asked.readings or cues.date_is_bound.search(text[: asked.start]) or asked.text.isdigit():
+        return None
+    topic = reading.topic(f"{_without(text, [asked])} {question.answer}")
+    is_period = asked.first != asked.last and not cues.asks_what_was_said.search(text)
+    for each in evidence:
+        named = [span for mention in each.mentions for span in mention.readings]
+        if named and _gap(asked.readings, named) <= (0 if is_period else _SLACK_DAYS):
+            return None
+        about = _mentions_about(reading, each, topic)
+        is_told_later = is_period and any(m.last and m.last < each.day for m in about)
+        is_earlier = asked.readings[0].first <= each.day
+        reach = _RECENT_DAYS if is_earlier else _SLACK_DAYS
+        if not is_told_later and _gap(asked.readings, [Span(each.day, each.day)]) <= reach:
+            return None
+        if each.is_vague and is_earlier and not about:
+            return None
+    return f"The question says {quoted(asked.text)}"
+
+
+def _wrong_interval(reading: SampleReading, answer: str, evidence: list[_Dated]) -> str | None:
+    cues = reading.cues
+    lengths = list(cues.duration.finditer(answer))
+    is_stated = any(cues.duration.search(_without(each.turn.text, each.mentions)) for each in evidence)
+    if len(lengths) != 1 or is_stated or len(evidence) == len(evidence[0].mentions) == 1:
+        return None
+    written, unit = lengths[0]["count"].lower(), cues.unit_days[lengths[0]["unit"].lower()]
+    days = unit * (int(written) if written.isdigit() else cues.number_words[written])
+    spans = [span for each in evidence for span in each.spans][:_MOST_SPANS_PAIRED]
+    if len(evidence) == 2:
+        pairs = [(a, b) for a in evidence[0].spans for b in evidence[1].spans]
+    else:
+        pairs = list(combinations(spans, 2))
+    ranges = [(_gap([a], [b]), max((a.last - b.first).days, (b.last - a.first).days)) for a, b in pairs]
+    # Rounding either way is fair, and news without a date may be some days old.
+    slack = unit if all(each.mentions for each in evidence) else max(unit, _SLACK_DAYS + 1)
+    if not ranges or any(least - slack < days < most + slack for least, most in ranges):
+        return None
+    least, most = ranges[0]
+    apart = f"{least} days" if least == most else f"{least} to {most} days"
+    return f"The answer is {quoted(answer)} for events {apart} apart"
+
+
+def _wrong_order(reading: SampleReading, question: str, answer: str, evidence: list[_Dated]) -> str | None:
+    if len(evidence) != 2 or not all(each.mentions for each in evidence):
+        return None
+    named = reading.topic(answer)
+    other = reading.topic(question) - named
+    first, second = (reading.words_of([each.turn]) for each in evidence)
+    leaning = reading.share_in(named, first) - reading.share_in(named, second)
+    if leaning * (reading.share_in(other, first) - reading.share_in(other, second)) >= 0:
+        return None
+    chosen, passed_over = evidence if leaning > 0 else reversed(evidence)
+    if min(span.first for span in chosen.spans) > max(span.last for span in passed_over.spans):
+        return f"The answer puts the event of {chosen.turn.dia_id} first"
+    return None
+
+
+def _mentions_about(reading: SampleReading, dated: _Dated, topic: frozenset[str]) -> list[DateMention]:
+    sentence = reading.best_sentence(dated.turn.text, topic)
+    start = dated.turn.text.find(sentence)
+    return [mention for mention in dated.mentions if start <= mention.start < start + len(sentence)]
+
+
+def _is_dated_nearby(reading: SampleReading, given: DateMention, evidence: list[_Dated]) -> bool:
+    near = [
+        _read_turn(reading, turn, each.day) for each in evidence for turn in reading.around([each.turn], 2)
+    ]
+    return any(each.is_vague or _gap(given.readings, each.spans) == 0 for each in near)
+
+
+def _gap(these: Iterable[Span], those: list[Span]) -> int:
+    """The days between the nearest two; 0 if any overlap."""
+    return min(max((a.first - b.last).days, (b.first - a.last).days, 0) for a in these for b in those)
+
+
+def _without(text: str, mentions: list[DateMention]) -> str:
+    for mention in reversed(mentions):
+        text = f"{text[: mention.start]} {text[mention.end :]}"
+    return text
+
+
+def _show(span: Span) -> str:
+    return str(span.first) if span.first == span.last else f"{span.first} to {span.last}"

@@ -1,0 +1,32 @@
+"""`question-duplicate`: one question asked twice in a sample."""
+
+from collections.abc import Iterator
+
+from loom_pipeline.checks.audit.reading import SampleReading, quoted
+from loom_pipeline.checks.finding import Finding
+from loom_pipeline.formats.locomo_records import SampleQuestion
+from loom_pipeline.languages.value_matching import spelling_key
+
+_PUNCTUATION = frozenset(".,;:!?。、()")
+
+
+def check_duplicates(reading: SampleReading) -> Iterator[Finding]:
+    firsts: dict[tuple[str, ...], SampleQuestion] = {}
+    for question in reading.sample.questions:
+        wording = _wording(question.question)
+        first = firsts.setdefault(wording, question)
+        if wording and first is not question:
+            message = f"This repeats question {first.index}{_conflict(first, question)}."
+            yield reading.finding("question-duplicate", "error", message, question)
+
+
+def _wording(text: str) -> tuple[str, ...]:
+    return tuple(token for token in spelling_key(text) if token not in _PUNCTUATION)
+
+
+def _conflict(first: SampleQuestion, second: SampleQuestion) -> str:
+    if first.is_adversarial != second.is_adversarial:
+        return ", once as answerable and once as not"
+    if first.answer and second.answer and _wording(first.answer) != _wording(second.answer):
+        return f", which has another answer: {quoted(first.answer)}"
+    return ""

@@ -1,0 +1,49 @@
+"""The words by which the audit reads someone else's questions, answers and dialogue."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from re import Pattern
+
+
+@dataclass(frozen=True)
+class AuditCues:
+    # Who a sentence is about.
+    sentence: Pattern[str]
+    first_person: Pattern[str]
+    second_person: Pattern[str]
+    advice: Pattern[str]
+    gives_advice: Pattern[str]
+    # A speaker's name that stands for a machine, and the words that a question may use for either role.
+    assistant: Pattern[str]
+    user: Pattern[str]
+    # Text between two names that makes them one subject; text around a name that makes it the source.
+    joins_names: Pattern[str]
+    before_source: Pattern[str]
+    after_source: Pattern[str]
+
+    # What a question asks for.
+    asks_when: Pattern[str]
+    asks_place: Pattern[str]
+    asks_count: Pattern[str]
+    asks_interval: Pattern[str]
+    asks_earlier: Pattern[str]
+    asks_yes_or_no: Pattern[str]
+    # About the telling, so that a date in it is the session's.
+    asks_what_was_said: Pattern[str]
+    # Words that frame a question and say nothing of its topic.
+    framing: str
+    # Just before a date in a question: the date is a limit, or the day on which a state held.
+    date_is_bound: Pattern[str]
+
+    # What an answer holds.
+    abstains: Pattern[str]
+    title: Pattern[str]
+    name: Pattern[str] | None
+    number_words: Mapping[str, int]
+    # Groups `count` and `unit`, and each unit's length in days.
+    duration: Pattern[str]
+    unit_days: Mapping[str, float]
+    # Beside a date in an answer: it is only a landmark ("a few days before 9 June").
+    approximate: Pattern[str]
+    # Says when without naming a date that code could work out.
+    vague_time: Pattern[str]

@@ -1,0 +1,75 @@
+"""English cues for the audit."""
+
+import re
+
+from loom_pipeline.languages.audit_cues import AuditCues
+
+_NUMBERS = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty
+"""
+_TENS = {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
+_NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBERS.split())} | _TENS
+
+
+def _words(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{alternatives})\b", re.IGNORECASE)
+
+
+RULES = AuditCues(
+    sentence=re.compile(r"(?:[^.!?\n]|[.!?](?=\w))+[.!?]*"),
+    first_person=_words("i|my|me|mine|we|our"),
+    second_person=_words("you|your|yours"),
+    advice=_words(
+        r"recommend\w*|suggest\w*|advi[cs]e\w*|tip|pick|vote|try|would|should|could|think|say|i['’]d"
+    ),
+    gives_advice=_words(r"recommend\w*|suggest\w*|advi[cs]e\w*|tips?"),
+    assistant=_words("(?:ai )?assistant|chatbot|bot|ai|agent"),
+    user=_words("the user"),
+    joins_names=re.compile(r"(?:['’]s)?,? (?:and|or|&) (?:the )?"),
+    before_source=re.compile(r"\b(?:according to|from|by|did) (?:the )?$", re.IGNORECASE),
+    after_source=re.compile(r" (?:sa(?:id|ys?)|told|tells?|mention|recommend|suggest|advise|gave|gives?)"),
+    asks_when=re.compile(
+        r"^\W*when\b(?![^,]*, (?:what|who|where|how|which))|, when\b|\bwhen\W*$"
+        r"|\b(?:what|which)(?: was the| is the)? (?:date|day|week|month|year)\b",
+        re.IGNORECASE,
+    ),
+    asks_place=_words(r"where|(?:what|which) (?:\w+ )?(?:countr(?:y|ies)|states?|cit(?:y|ies)|continents?)"),
+    asks_count=_words("how (?:many|long|often|old)|number of"),
+    asks_interval=_words(
+        r"after how (?:many (?:days|weeks|months|years)|long)"
+        r"|how (?:many (?:days|weeks|months|years)|long|much time)\b.*\b(?:between|after|before|apart|from"
+        r"|pass(?:ed)?|elapsed?|separated?|until|take)"
+    ),
+    asks_earlier=_words("(?:came|happened|was|took place) (?:first|earlier|sooner)"),
+    asks_yes_or_no=re.compile(r"\W*(?:is|are|was|were|do|does|did|has|have|had|would|will|can)\b", re.I),
+    asks_what_was_said=_words(r"sa(?:y|id)|tell|told|mention\w*|shar\w+|show\w*|discuss\w*|talk\w*|plan\w*"),
+    framing="""
+        kind type sort much many long often name called say said tell told mention according current currently
+        recently give get got make made take took use pay paid put go went know exactly one thing amount cost
+    """,
+    date_is_bound=re.compile(
+        r"\b(?:as of|as at|by|before|after|since|until|till|prior to|between|and|from|to|around|towards?)"
+        r"(?: the)?(?: \w+ of)?(?: on| in)? $",
+        re.IGNORECASE,
+    ),
+    abstains=_words(
+        r"not (?:mentioned|stated|specified|said|known|answerable)|no information|unknown|unanswerable|n/a"
+    ),
+    title=re.compile(r"[\"“]([^\"“”]{3,80})[\"”]"),
+    name=re.compile(r"\b[A-Z][A-Za-z]{2,}(?: [A-Z][A-Za-z]+)*\b"),
+    number_words=_NUMBER_WORDS,
+    duration=re.compile(
+        rf"\b(?P<count>\d{{1,6}}|{'|'.join(_NUMBER_WORDS)})[ -](?P<unit>day|weekend|week|month|year)s?\b",
+        re.IGNORECASE,
+    ),
+    unit_days={"day": 1, "week": 7, "weekend": 7, "month": 30.44, "year": 365.25},
+    approximate=_words(
+        r"about|around|approx\w*|nearly|almost|roughly|few|some\w*|between|since|before|after|prior|ago|or"
+    ),
+    vague_time=_words(
+        r"ago|recently|lately|earlier|other day|a while|(?:last|next|past|this) (?:\w+ )?"
+        r"(?:week|weekend|month|year|spring|summer|autumn|fall|winter)s?"
+        r"|for (?:\w+ ){1,3}(?:day|week|month|year)s?|(?:day|week|month|year)s? (?:later|back|now)"
+    ),
+)
