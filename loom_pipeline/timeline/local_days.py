@@ -40,7 +40,7 @@ class LocalDays:
         return self._dates[day]
 
     def starts(self, day: int) -> range:
-        """The minutes at which a whole session fits into the day's hours. Empty if the zone skipped the day."""
+        """The minutes at which a whole session fits into the day's hours: none, on a skipped day."""
         if day not in self._starts:
             hours = self._open_minutes(self.date_of(day))
             self._starts[day] = range(hours.start, hours.stop - SESSION_MINUTES + 1)

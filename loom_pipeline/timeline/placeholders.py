@@ -1,7 +1,7 @@
 """The markup of a raw turn.
 
 `{{when:ID}}` stands for the time of an event. Code alone writes the rest: `{{(}}` and `{{)}}` are literal
-braces, and `{{when:ID|upper}}` or `|lower` fixes the phrase's first letter and leaves its neighbours unmended.
+braces, and `{{when:ID|upper}}` or `|lower` fixes a phrase's first letter and forbids mending around it.
 """
 
 import re

@@ -1,0 +1,122 @@
+"""Write LongMemEval from Loom's LoCoMo samples. Every entry repeats its history, so it is streamed."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from loom_pipeline.formats.exported_sessions import ExportedSession, exported_sessions, role_of
+from loom_pipeline.formats.json_text import dump_json
+from loom_pipeline.hashing import digest
+from loom_pipeline.story.question import ADVERSARIAL
+
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+# Every other type is named after where its evidence lies.
+_TYPES = {
+    "preference": "single-session-preference",
+    "update": "knowledge-update",
+    **dict.fromkeys(("when", "order", "duration", "as-of"), "temporal-reasoning"),
+}
+
+
+def stream_entries(samples: Iterable[Mapping[str, Any]]) -> Iterator[str]:
+    """The JSON array in chunks, one entry at a time."""
+    yield "["
+    separator = "\n"
+    for sample in samples:
+        history = _History(sample)
+        for qa_index in range(len(sample["qa"])):
+            yield separator + history.entry(qa_index)
+            separator = ",\n"
+    yield "\n]\n"
+
+
+def estimated_bytes(samples: Iterable[Mapping[str, Any]]) -> int:
+    return sum(len(s["qa"]) * len(_History(s).entry(0).encode()) for s in samples if s["qa"])
+
+
+class _History:
+    """One sample's sessions, serialised once for all of its questions."""
+
+    def __init__(self, sample: Mapping[str, Any]) -> None:
+        self._sample = sample
+        # Readers look for "answer" and "_abs" in ids, and a story's name may hold either.
+        self._prefix = digest(sample["sample_id"])[:8]
+        self._sessions = exported_sessions(sample)
+        self._dates = [_date(session.start) for session in self._sessions]
+        self._texts = [self._dump(session) for session in self._sessions]
+        self._places = {
+            turn["dia_id"]: (position, role_of(sample, turn))
+            for position, session in enumerate(self._sessions)
+            for turn in session.turns
+        }
+        self._unknowns = {unknown["key"]: unknown["about"] for unknown in sample["loom"]["unknowns"]}
+
+    def entry(self, qa_index: int) -> str:
+        qa = self._sample["qa"][qa_index]
+        abstains = qa["category"] == ADVERSARIAL
+        places = [self._places[dia_id] for dia_id in qa["evidence"]]
+        gold = sorted({position for position, _ in places})
+        ids = [f"{self._prefix}_{session.number}" for session in self._sessions]
+        texts = list(self._texts)
+        for position in gold:
+            ids[position] = f"answer_{ids[position]}"
+            texts[position] = self._dump(self._sessions[position], () if abstains else qa["evidence"])
+        question_id = f"{self._prefix}-{qa['id']}".replace("_abs", "_.abs")
+        fields = {
+            "question_id": f"{question_id}_abs" if abstains else question_id,
+            "question_type": _question_type(qa["type"], len(gold), {role for _, role in places}),
+            "question": qa["question"],
+            "answer": self._answer(qa),
+            "question_date": _date(self._sessions[-1].start + timedelta(days=1)),
+            "loom": {
+                "sample_id": self._sample["sample_id"],
+                "qa_index": qa_index,
+                "authorship": self._sample["loom"]["authorship"],
+            },
+            "answer_session_ids": [ids[position] for position in gold],
+            "haystack_session_ids": ids,
+            "haystack_dates": self._dates,
+        }
+        return f'{dump_json(fields)[:-1]},"haystack_sessions":[{",".join(texts)}]}}'
+
+    def _answer(self, qa: Mapping[str, Any]) -> str:
+        if qa["type"] == "false-premise":
+            return (
+                "The information provided is not enough. The question rests on a premise that was never said."
+            )
+        if qa["category"] == ADVERSARIAL:
+            about = self._unknowns.get(qa.get("fact"), "what the question asks for")
+            return f"The information provided is not enough. The conversations never mention {about}."
+        if qa["type"] == "preference":
+            return (
+                f"The response should reflect this stated preference: {qa['answer']}. "
+                "It should not ignore it, or rely on an earlier preference that has changed."
+            )
+        return str(qa["answer"])
+
+    def _dump(self, session: ExportedSession, evidence: Collection[str] | None = None) -> str:
+        messages = []
+        for turn in session.turns:
+            content = turn["text"]
+            if "blip_caption" in turn:
+                content += f" [Photo: {turn['blip_caption']}]"
+            # Roles alone cannot tell a reader which of two people a question names.
+            if self._sample["loom"]["two_people"]:
+                content = f"{turn['speaker']}: {content}"
+            message: dict[str, object] = {"role": role_of(self._sample, turn), "content": content}
+            if evidence is not None:
+                message["has_answer"] = turn["dia_id"] in evidence
+            messages.append(message)
+        return dump_json(messages)
+
+
+def _question_type(loom_type: str, gold_sessions: int, roles: set[str]) -> str:
+    if loom_type in _TYPES:
+        return _TYPES[loom_type]
+    if gold_sessions > 1:
+        return "multi-session"
+    return "single-session-assistant" if roles == {"assistant"} else "single-session-user"
+
+
+def _date(moment: datetime) -> str:
+    return f"{moment:%Y/%m/%d} ({_WEEKDAYS[moment.weekday()]}) {moment:%H:%M}"

@@ -1,0 +1,81 @@
+"""Flat JSON Lines tables, from Loom's LoCoMo samples.
+
+Arrow guesses a column's type from the first rows, and fails when later ones differ. So no cell is null,
+and a list that may be empty is written as JSON text.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from loom_pipeline.formats.exported_sessions import exported_sessions, role_of
+from loom_pipeline.formats.json_text import dump_json
+from loom_pipeline.story.question import ADVERSARIAL, CATEGORY_NAMES
+
+Rows = Iterator[dict[str, object]]
+
+
+def build_tables(samples: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """A table without rows is left out: an empty file does not load."""
+    tables = {"questions": _questions, "turns": _turns, "sessions": _sessions, "events": _events}
+    lines: dict[str, list[str]] = {name: [] for name in tables}
+    for sample in samples:
+        origin = {"provider": sample["loom"]["provider"], "model": sample["loom"]["model"] or ""}
+        for name, rows in tables.items():
+            lines[name] += (
+                dump_json({"sample_id": sample["sample_id"], **row, **origin}) for row in rows(sample)
+            )
+    return {f"tables/{name}.jsonl": "\n".join(rows) + "\n" for name, rows in lines.items() if rows}
+
+
+def _questions(sample: Mapping[str, Any]) -> Rows:
+    for qa_index, qa in enumerate(sample["qa"]):
+        yield {
+            "qa_index": qa_index,
+            "id": qa["id"],
+            "question": qa["question"],
+            "answer": "" if qa["category"] == ADVERSARIAL else qa["answer"],
+            "adversarial_answer": qa.get("adversarial_answer", ""),
+            "category": qa["category"],
+            "category_name": CATEGORY_NAMES[qa["category"]],
+            "type": qa["type"],
+            "source": qa["source"],
+            "evidence": qa["evidence"],
+            "quotes": qa["quotes"],
+            "fact": qa.get("fact", ""),
+            **{
+                key: dump_json(qa.get(key, [])) for key in ("events", "also_said_in", "aliases", "superseded")
+            },
+            "review": qa.get("review", ""),
+        }
+
+
+def _turns(sample: Mapping[str, Any]) -> Rows:
+    for session in exported_sessions(sample):
+        for turn in session.turns:
+            yield {
+                "session": session.number,
+                "session_start": session.start.isoformat(),
+                "dia_id": turn["dia_id"],
+                "speaker": turn["speaker"],
+                "role": role_of(sample, turn),
+                "text": turn["text"],
+                "blip_caption": turn.get("blip_caption", ""),
+            }
+
+
+def _sessions(sample: Mapping[str, Any]) -> Rows:
+    for session in exported_sessions(sample):
+        yield {
+            "session": session.number,
+            "session_start": session.start.isoformat(),
+            "timezone": sample["loom"]["timezone"],
+            "turns": len(session.turns),
+            "filler": session.is_filler,
+            "summary": sample["session_summary"][f"session_{session.number}_summary"],
+        }
+
+
+def _events(sample: Mapping[str, Any]) -> Rows:
+    for event in sample["loom"]["events"]:
+        if event["session"] is not None:
+            yield event | {"label": event["label"] or "", "caused_by": dump_json(event["caused_by"])}
