@@ -1,0 +1,92 @@
+"""Every gate on one session. Re-asks, asset checks and a reviewer's edits all go through here."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from loom_pipeline.checks.facts import check_facts
+from loom_pipeline.checks.finding import Finding
+from loom_pipeline.checks.story_time import check_times
+from loom_pipeline.checks.structure import check_structure
+from loom_pipeline.checks.topics import TopicIndex
+from loom_pipeline.checks.values import ValueFinder, apply_labels
+from loom_pipeline.story.session import Analysis, RawTurn, Record, Turn
+from loom_pipeline.timeline.brief import Brief
+from loom_pipeline.timeline.plan import StoryPlan
+from loom_pipeline.timeline.rendering import render_turns
+
+
+class SessionReport(Record):
+    # Rendered, with the values found in them, and with their stances if the session was analyzed.
+    turns: tuple[Turn, ...]
+    structure: tuple[Finding, ...]
+    temporal: tuple[Finding, ...]
+    facts: tuple[Finding, ...]
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.structure + self.temporal + self.facts
+
+
+class SessionChecker:
+    """Build one for a story and share it: it indexes the ledger."""
+
+    def __init__(self, plan: StoryPlan) -> None:
+        self._plan = plan
+        self.values = ValueFinder(plan)
+
+    @cached_property
+    def topics(self) -> TopicIndex:
+        return TopicIndex(self._plan)
+
+    def read(self, brief: Brief, raw: Sequence[RawTurn]) -> tuple[Turn, ...]:
+        """The turns as they are published, with each ledger value in them marked."""
+        return self.values.mark(render_turns(self._plan, brief, raw))
+
+    def check(self, brief: Brief, raw: Sequence[RawTurn], analysis: Analysis | None = None) -> SessionReport:
+        turns = self.read(brief, raw)
+        unplanned: list[Finding] = []
+        if analysis is not None:
+            turns = apply_labels(turns, analysis)
+            unplanned = self._check_unplanned(brief, turns, analysis)
+        return SessionReport(
+            turns=turns,
+            structure=_spare_the_agent(check_structure(self._plan, brief, raw, turns), turns),
+            temporal=_spare_the_agent(check_times(self._plan, brief, turns), turns),
+            facts=_spare_the_agent([*check_facts(self._plan, brief, turns), *unplanned], turns),
+        )
+
+    def _check_unplanned(self, brief: Brief, turns: Sequence[Turn], analysis: Analysis) -> list[Finding]:
+        # In a replayed session the detail may be the agent's, whose words are never blocked.
+        refused = brief.is_filler and not any(turn.agent for turn in turns)
+        findings = []
+        for key in analysis.unplanned:
+            about = self.topics.about(key)
+            if about is None:
+                continue
+            message = f"The chat gives a detail that the bible does not hold, about {about}"
+            if refused:
+                finding = Finding(
+                    code="filler-unplanned",
+                    severity="error",
+                    message=f"{message}. A filler session must change no answer.",
+                    correction=f"Say nothing about {self.values.mask(about)}.",
+                )
+            else:
+                finding = Finding(
+                    code="fact-unplanned",
+                    severity="warning",
+                    message=f"{message}. Questions that it could change are left out.",
+                )
+            findings.append(finding)
+        return findings
+
+
+def _spare_the_agent(findings: Iterable[Finding], turns: Sequence[Turn]) -> tuple[Finding, ...]:
+    """A real agent's words are kept as they are: they never fail a session or cause a re-ask."""
+    by_agent = {position for position, turn in enumerate(turns) if turn.agent}
+    return tuple(
+        finding.model_copy(update={"severity": "warning", "correction": None})
+        if finding.turn in by_agent
+        else finding
+        for finding in findings
+    )
