@@ -46,7 +46,7 @@ def build_tree(corpus: Corpus) -> Tree:
             if length(playbook) > MAX_PLAYBOOK_LENGTH:
                 notices.append(
                     f"The {name} playbook is {length(playbook):,} characters long, and some Previously "
-                    f"kernels cut it at {MAX_PLAYBOOK_LENGTH:,}. It was written whole; shorten it in the bible."
+                    f"kernels cut it at {MAX_PLAYBOOK_LENGTH:,}. It was written whole; shorten it."
                 )
     return Tree(files, (*notices, *_turn_notices(corpus), *_size_notices(files)))
 
