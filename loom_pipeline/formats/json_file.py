@@ -16,7 +16,8 @@ _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false",
 def read_json_values(path: Path) -> list[Any]:
     """Each top-level value of the file: one for JSON, one a line for JSON Lines."""
     text = _read_text(path)
-    decoder = json.JSONDecoder(object_pairs_hook=_refuse_repeated_keys)
+    # Data frames save a missing value as NaN.
+    decoder = json.JSONDecoder(object_pairs_hook=_refuse_repeated_keys, parse_constant=lambda _: None)
     values = []
     position = _skip_space(text, 0)
     try:

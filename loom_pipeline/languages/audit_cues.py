@@ -20,6 +20,8 @@ class AuditCues:
     joins_names: Pattern[str]
     before_source: Pattern[str]
     after_source: Pattern[str]
+    # Text before a name that makes it the one who is told.
+    before_listener: Pattern[str]
 
     # What a question asks for.
     asks_when: Pattern[str]

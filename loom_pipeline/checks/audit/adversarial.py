@@ -38,11 +38,13 @@ def _answering_sentence(
     """A statement of the speaker's own that gives the decoy, or that covers the question and adds to it."""
     cues = reading.cues
     decoy = reading.topic(question.adversarial_answer or "") - topic
+    framing = reading.framing_of(question.question)
     for sentence in reading.sentences(turn.text):
         words = reading.words(sentence)
         gives_decoy = reading.share_in(decoy, words) >= _MOST and bool(topic & words or len(decoy) > 1)
         has_figure = any(word[0].isdigit() for word in words - topic)
-        covers = topic <= words and bool(words - topic) and (len(topic) > 1 or has_figure)
+        # One word in common is chance, unless the sentence also gives a figure or echoes the question's verb.
+        covers = topic <= words and bool(words - topic) and (len(topic) > 1 or has_figure or framing & words)
         # Without the decoy, a comment on the other's news would pass for an answer.
         is_own = has_figure or cues.first_person.search(sentence) or not _is_reply(reading, topic, turn)
         if not (gives_decoy or (covers and is_own)):

@@ -40,6 +40,9 @@ class SampleReading:
             text = pattern.sub(" ", text)
         return self.words(text) - self._framing
 
+    def framing_of(self, text: str) -> frozenset[str]:
+        return self.words(text) & self._framing
+
     def is_said(self, word: str) -> bool:
         return word in self._postings
 
@@ -128,7 +131,7 @@ class SampleReading:
         return dict(postings)
 
     def _name_pattern(self, name: str, other: str) -> re.Pattern[str]:
-        """The full name, the given name or its first letters ("Mel"), unless the other speaker shares them."""
+        """The full name, the given name or its first letters, unless the other speaker shares them."""
         if self.is_assistant(name):
             spellings = [f"(?i:{re.escape(name)})", f"(?i:{self.cues.assistant.pattern})"]
         else:

@@ -53,7 +53,9 @@ def _is_speakers_own(
     if len(named) == 2 and cues.gives_advice.search(question.question):
         # Advice is about the listener, so only who gives it counts. Taking it up is not giving it.
         return not cues.first_person.search(sentence) or bool(cues.advice.search(sentence))
-    if sentence.endswith(_QUESTION_MARKS):
+    before, after = question.question[: named[0][1].start()], question.question[named[0][1].end() :]
+    is_source = cues.after_source.match(after) and not cues.before_listener.search(before)
+    if sentence.endswith(_QUESTION_MARKS) or (cues.gives_advice.search(sentence) and not is_source):
         return False
     mine, yours = cues.first_person.search(sentence), cues.second_person.search(sentence)
     if reading.is_assistant(turn.speaker) or question.type == "assistant-fact":

@@ -35,16 +35,12 @@ def check_support(reading: SampleReading, question: SampleQuestion) -> Iterator[
     answer = question.answer
     if not (answer and evidence) or question.category == _OPEN_DOMAIN:
         return
-    spellings = (answer, *question.aliases)
-    values = reading.language.values
-    if any(values.contains(turn.text_and_caption, text) for turn in evidence for text in spellings):
-        return
-    if question.source == "computed" and question.type in _SAID_WORD_FOR_WORD and not question.review:
-        message = f"The answer {quoted(answer)} is not said in {ids_of(evidence)}."
-        yield reading.finding(_CODE, "error", message, question, evidence[0])
-        return
     if question.source == "computed" and not question.review:
-        return
+        if question.type in _SAID_WORD_FOR_WORD and not _is_said_exactly(reading, question, answer, evidence):
+            message = f"The answer {quoted(answer)} is not said in {ids_of(evidence)}."
+            yield reading.finding(_CODE, "error", message, question, evidence[0])
+        if question.type != "list" or reading.sample.loom:
+            return
     doubt = _unsaid_title(reading, f"{question.question} {answer}")
     if not doubt and not _is_worked_out(reading, question):
         doubt = (
@@ -52,8 +48,17 @@ def check_support(reading: SampleReading, question: SampleQuestion) -> Iterator[
             or _unsaid_number(reading, question, answer, evidence)
             or _unsaid_answer(reading, question, answer, evidence)
         )
+        if doubt and _is_said_exactly(reading, question, answer, evidence):
+            return
     if doubt:
         yield reading.finding(_CODE, "warning", doubt, question, evidence[0])
+
+
+def _is_said_exactly(
+    reading: SampleReading, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
+) -> bool:
+    contains, spellings = reading.language.values.contains, (answer, *question.aliases)
+    return any(contains(turn.text_and_caption, spelling) for turn in evidence for spelling in spellings)
 
 
 def _is_worked_out(reading: SampleReading, question: SampleQuestion) -> bool:
@@ -126,7 +131,7 @@ def _unsaid_answer(
         is_inferred = question.category != _SINGLE_HOP and reading.cues.asks_place.search(question.question)
         if (is_value and not is_inferred) or question.quotes:
             return f"{lacks}, and no other turn says it."
-    # A reply such as "Yes, that one" is fair evidence, and so is a paraphrase; a turn on another subject isn't.
+    # "Yes, that one" is fair evidence, and so is a paraphrase; a turn on another subject isn't.
     elif question.quotes or not reading.topic(question.question) & cited:
         return f"{lacks}. It is said in {source.dia_id}."
     return None

@@ -27,8 +27,11 @@ RULES = AuditCues(
     assistant=_words("(?:ai )?assistant|chatbot|bot|ai|agent"),
     user=_words("the user"),
     joins_names=re.compile(r"(?:['’]s)?,? (?:and|or|&) (?:the )?"),
-    before_source=re.compile(r"\b(?:according to|from|by|did) (?:the )?$", re.IGNORECASE),
+    before_source=re.compile(
+        r"\b(?:according to|by|did|(?:get|got|receive|hear|learn)\w* from) (?:the )?$", re.IGNORECASE
+    ),
     after_source=re.compile(r" (?:sa(?:id|ys?)|told|tells?|mention|recommend|suggest|advise|gave|gives?)"),
+    before_listener=re.compile(r"\b(?:was|is|to|for) (?:the )?$"),
     asks_when=re.compile(
         r"^\W*when\b(?![^,]*, (?:what|who|where|how|which))|, when\b|\bwhen\W*$"
         r"|\b(?:what|which)(?: was the| is the)? (?:date|day|week|month|year)\b",
@@ -49,7 +52,7 @@ RULES = AuditCues(
         recently give get got make made take took use pay paid put go went know exactly one thing amount cost
     """,
     date_is_bound=re.compile(
-        r"\b(?:as of|as at|by|before|after|since|until|till|prior to|between|and|from|to|around|towards?)"
+        r"\b(?:as of|as at|by|before|after|since|until|till|prior to|between|from|up to|around|towards?)"
         r"(?: the)?(?: \w+ of)?(?: on| in)? $",
         re.IGNORECASE,
     ),

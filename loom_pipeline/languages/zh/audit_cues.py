@@ -15,6 +15,7 @@ RULES = AuditCues(
     joins_names=re.compile("和|与|跟|及|、|还是"),
     before_source=re.compile("(?:据|从|按|听|由)$"),
     after_source=re.compile("说|告诉|提到|建议|推荐|给|向"),
+    before_listener=re.compile("[给向对]$"),
     asks_when=re.compile("什么时候|何时|哪一?天|哪一?年|哪个月|哪一?周|几月|几号|日期"),
     asks_place=re.compile("哪里|哪儿|哪个(?:国家|城市|省)"),
     asks_count=re.compile("几|多少[个种次项天只件位本]|多久|多长时间|一共|总共|数量"),
