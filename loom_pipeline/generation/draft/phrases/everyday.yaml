@@ -1,0 +1,269 @@
+# Everyday dialogues: a topic, a question, its answer, a follow-up that stands without that answer, and its answer.
+# None says anything lasting about the speaker, so none can settle an unknown or extend a list.
+
+dialogues:
+  - - keeping herbs fresh
+    - The herbs I buy go limp almost at once. How do you keep them alive?
+    - Trim the stems and stand them in a jar like flowers, loosely covered in the fridge.
+    - Does the jar trick suit every herb, even basil?
+    - Basil hates the cold, so leave that one on the counter.
+  - - cooking rice
+    - Why does my rice always come out as one sticky lump?
+    - Rinse it until the water runs clear, then leave the lid on and let it rest off the heat.
+    - Am I supposed to stir rice while it cooks?
+    - Leave it be. Stirring knocks the starch loose, and that's your glue.
+  - - a squeaky hinge
+    - There's a door hinge that squeals whenever it moves. What's the fix?
+    - Tap the pin out, wipe it clean and put it back with a smear of grease.
+    - Would cooking oil do for a hinge?
+    - For a little while, but it goes gummy. Even candle wax is better.
+  - - a slow drain
+    - The bathroom sink is draining very slowly. Where do I start?
+    - Pull the stopper and fish out what's wrapped round it. That's nearly always the culprit.
+    - And if the sink is still slow after a clean?
+    - Put a bucket under the trap and unscrew it. Unpleasant, but quick.
+  - - remembering names
+    - I forget people's names the moment I hear them. Is there a cure?
+    - Say the name back straight away, and use it once more before you part.
+    - What do I do when a name has already gone?
+    - Own up early. It only gets more awkward, and they've probably lost yours too.
+  - - an overflowing inbox
+    - My inbox has got completely out of hand. How do I dig out?
+    - Archive everything old in one go. It stays searchable, and anything urgent will come back.
+    - How do I stop the inbox filling up again?
+    - Unsubscribe as things arrive instead of deleting them. It adds up fast.
+  - - an oil stain
+    - I've got a grease spot on a shirt. Can it be saved?
+    - Work a drop of dish soap into it, let it sit, then wash it warm.
+    - Can a stained shirt go in the dryer afterwards?
+    - Only once the mark is gone. Heat sets it for good.
+  - - falling asleep
+    - What's a good way to switch your brain off at bedtime?
+    - Write down whatever is circling, so it has somewhere to be other than your head.
+    - Is it better to lie there awake or get up?
+    - Get up and do something dull in low light until you're drowsy.
+  - - a thank-you note
+    - I have to write a thank-you note and it keeps coming out stiff. Help?
+    - Name the thing, say one specific way it mattered, and stop. Short is fine.
+    - Is it rude to send a thank-you late?
+    - Late beats never. Skip the long apology and get to the thanks.
+  - - ripening fruit
+    - I bought pears as hard as stones. Can I hurry them up?
+    - Shut them in a paper bag with a banana. The gas it gives off does the work.
+    - How can you tell when a pear is ready?
+    - Press by the stem. If it gives slightly there, eat it.
+  - - a stuck jar lid
+    - I'm losing a fight with a jar lid. Any tricks?
+    - Run the lid under the hot tap, then grip it with a rubber band round the rim.
+    - Why do jar lids stick like that in the first place?
+    - There's a vacuum inside. Ease a spoon under the edge and you'll hear it let go.
+  - - limescale
+    - The kettle is furred up with scale. What shifts it?
+    - Equal parts vinegar and water. Heat it, leave it to stand, and rinse well.
+    - Won't the kettle taste of vinegar afterwards?
+    - Boil a fresh fill and throw it out. Citric acid avoids the smell altogether.
+  - - passwords
+    - How is anyone meant to remember all their passwords?
+    - You aren't. Use a password manager and remember one long phrase.
+    - What makes a good master passphrase?
+    - Several unrelated words, picked at random. Length matters more than odd symbols.
+  - - putting things off
+    - There's a form I keep not filling in. How do I make myself start?
+    - Promise yourself only the first box. Starting is the expensive part.
+    - Why are the small jobs the ones I put off longest?
+    - They have no deadline and no reward, so they lose every contest for your attention.
+  - - oversalted soup
+    - I've put far too much salt in a pot of soup. Is it doomed?
+    - Dilute it with unsalted stock, then add a squeeze of something sharp.
+    - Does dropping a potato in salty soup really work?
+    - Not really. It soaks up liquid and salt alike, so you just get a salty potato.
+  - - packing light
+    - How do people manage to pack everything in one small bag?
+    - They pick clothes that all go together, and plan on washing some.
+    - Is rolling clothes really better than folding?
+    - For soft things, yes. Fold anything with a collar and lay it on top.
+  - - a stuck zip
+    - The zip on my jacket keeps jamming. Can I fix it myself?
+    - Rub a pencil along the teeth and work the slider gently back and forth.
+    - What about a zip that splits open behind the slider?
+    - Then the slider has spread. A very light squeeze with pliers usually cures it.
+  - - why the sky is blue
+    - Someone asked me why the sky is the colour it is, and I bluffed. What's the real answer?
+    - Air scatters short wavelengths far more than long ones, so those reach you from every direction.
+    - So why are sunsets a different colour?
+    - The light crosses much more air, and only the long wavelengths make it through.
+  - - fruit flies
+    - Where do fruit flies come from, and how do I evict them?
+    - They ride in on the fruit. Leave out a little cider vinegar with a drop of soap in it.
+    - Why would fruit flies keep coming back?
+    - Something is feeding them. Check the bin, the drain and the bottom of the bowl.
+  - - saying no
+    - How do I turn down an invitation without inventing an excuse?
+    - Thank them, say you can't make it, and wish them a good time. No reason needed.
+    - What if they push for a reason?
+    - Repeat it just as warmly. A reason only gives them something to solve.
+  - - stale bread
+    - I have half a loaf going hard. What can I do with it?
+    - Tear it up, toss it in oil and bake it into croutons.
+    - Does bread keep better in the fridge?
+    - It actually goes stale faster there. Slice it and freeze it instead.
+  - - a stiff neck
+    - My neck gets stiff when I look at a screen. What helps?
+    - Raise the screen to eye level, and get up and move more often than feels necessary.
+    - Is there one neck stretch worth doing?
+    - Draw your chin straight back and hold it briefly. If it hurts or lingers, get it looked at.
+  - - backing up photos
+    - I'm nervous about losing all my photos. What's the sensible setup?
+    - Keep a copy on a drive and another somewhere else, and make it automatic.
+    - How would I know that a backup really works?
+    - Restore something from it. Until you have, it's only a hope.
+  - - chopping onions
+    - Is there any way to chop an onion without weeping?
+    - Chill it first and use your sharpest knife. Less crushing means less sting.
+    - Which end of the onion should I leave on?
+    - The root. It holds the layers together while you slice.
+  - - a friend's rent
+    - A friend's landlord wants a lot more rent from her. Can she push back?
+    - She can ask. Listings for similar places nearby make the best argument.
+    - Should she put it to the landlord in writing?
+    - Yes, politely, and she should check the local rules on notice first.
+  - - someone else's dog
+    - An acquaintance has a dog that barks whenever he goes out. What can he try?
+    - Very short absences at first, with something good to chew, and no fuss on leaving.
+    - Would telling his dog off help at all?
+    - It tends to backfire. The dog is anxious, and scolding adds to it.
+  - - a friend's interview
+    - A friend has a job interview coming and is in a state. How can I help her?
+    - Have her tell you a few stories about her work out loud. Most questions are those in disguise.
+    - What should she ask the interviewers?
+    - What doing the job well would look like. It's useful, and it sounds keen.
+  - - someone else's move
+    - Someone I know is moving flat and hasn't packed a thing. What should he do first?
+    - Start with what he never uses, and label boxes by the room they're going to.
+    - What do people always forget when they move?
+    - "A first-night box: bedding, chargers, a mug and toilet paper."
+  - - a friend's used car
+    - A friend is about to buy a used car from a stranger. What should she check?
+    - The service history, and how it starts from cold. Then a proper test drive.
+    - Is a mechanic's inspection worth her money?
+    - Nearly always. A seller who refuses one has told her something too.
+  - - someone else's exam
+    - An acquaintance has a big exam coming and just rereads his notes. Is that any good?
+    - It feels productive, but testing himself with the notes shut works much better.
+    - Should he cram right before the exam?
+    - Spaced practice and a proper sleep beat cramming by a distance.
+  - - a housewarming gift
+    - What do you bring to a housewarming for people you barely know?
+    - Something that gets used up. Good olive oil is hard to get wrong.
+    - Is a plant a bad housewarming present?
+    - It's a small chore with a bow on. Pick a tough one if you do.
+  - - wet shoes
+    - My shoes are soaked through. What's the quickest way to dry them?
+    - Take out the insoles, stuff them with newspaper, and swap it when it's damp.
+    - Can wet shoes go on the radiator?
+    - Near it, not on it. Direct heat warps them and loosens the glue.
+  - - a wobbly table
+    - There's a table that wobbles and it's driving me mad. Ideas?
+    - Tighten the legs first. If one is really short, glue a slice of cork under it.
+    - How do I tell if it's the table or the floor?
+    - Turn it a quarter of the way round. If the same leg lifts, it's the table.
+  - - boiling eggs
+    - Why are some boiled eggs impossible to peel?
+    - Very fresh ones cling. Lower them into water that's already boiling, then chill them fast.
+    - How can I tell whether an egg has gone off?
+    - Put it in a bowl of water. If it floats, throw it out.
+  - - phone battery
+    - My phone battery drains for no reason I can see. What should I check?
+    - The battery page in the settings. There's usually one app misbehaving.
+    - Does closing all my apps save any battery?
+    - Hardly. Dimming the screen does far more.
+  - - sticker residue
+    - How do I get the gunk from a price sticker off glass?
+    - Rub in a little oil, wait, and wipe it off with soapy water.
+    - What about a sticker on a book cover?
+    - Keep oil away from paper. Warm it with a hairdryer and peel slowly.
+  - - making conversation
+    - I dry up at gatherings where I know nobody. What do I say?
+    - Ask how they know the host, then ask about whatever they mention next.
+    - How do I leave a conversation without being rude?
+    - Say you enjoyed it and that you're going to circulate. They'll be relieved too.
+  - - clutter
+    - I have a cupboard I'm afraid to open. How do I tackle it?
+    - One shelf only. Empty it, and put back just what you'd go looking for.
+    - What do I do with the things I can't decide about?
+    - Box them up out of sight. Whatever you never fetch can go.
+  - - a foggy mirror
+    - Can you stop a bathroom mirror steaming up?
+    - Buff a thin film of shaving foam over it. It lasts surprisingly well.
+    - Why does a mirror fog when the walls don't?
+    - The walls get damp too. You just can't see it on them.
+  - - a burnt pan
+    - I've scorched the bottom of a saucepan. Is it a write-off?
+    - Simmer water and baking soda in it, then scrape with a wooden spoon.
+    - Is steel wool safe on a pan?
+    - On bare steel, yes. On anything non-stick, never.
+  - - a suspicious message
+    - I got a message about a parcel fee that feels off. How can I tell?
+    - Don't touch the link. Go to the carrier's site yourself and look there.
+    - Should I reply and tell the sender to stop?
+    - Just block and report it. A reply only shows that someone is reading.
+  - - hiccups
+    - Is there a hiccup cure that actually works?
+    - Nothing is certain, but holding your breath or sipping slowly often breaks the rhythm.
+    - What even is a hiccup?
+    - A spasm of the diaphragm. The noise is your vocal cords snapping shut.
+  - - taking better photos
+    - Why do my photos look so flat compared with the real thing?
+    - It's usually the light. Get it coming from the side, and step closer.
+    - Is the zoom on a phone worth using?
+    - Past a point it only crops. Your feet are the better zoom.
+  - - writing a complaint
+    - I need to complain to a company without sounding unhinged. How?
+    - Say what happened, what you want done, and by when. Leave out the adjectives.
+    - What if the company just ignores me?
+    - Write once more, then take it to whoever regulates them. Keep copies.
+  - - blunt knives
+    - How do I know when a kitchen knife needs sharpening?
+    - Try it on a tomato. If it skids on the skin, it's time.
+    - Does the dishwasher really ruin knives?
+    - It knocks the edge about and wrecks the handles. Wash them by hand.
+  - - tangled cables
+    - Is there a civilised way to store cables?
+    - Coil each one loosely and stand it in a cardboard tube.
+    - Can I throw out the cables I can't identify?
+    - Recycle them. If you can't name the gadget, it's probably long gone.
+  - - thunder and lightning
+    - Is it true you can tell how far off a storm is by counting?
+    - Yes. Sound covers roughly a kilometre in three seconds, and the flash is instant.
+    - How close does a storm have to be before it's dangerous?
+    - If you can hear thunder at all, go indoors.
+  - - a shrunken jumper
+    - I've shrunk a wool jumper. Is there any way back?
+    - Soak it in lukewarm water with hair conditioner, then ease it into shape on a towel.
+    - What makes wool shrink like that?
+    - Heat and rubbing lock the fibres together. Cool and gentle is the rule.
+  - - losing keys
+    - I'm forever hunting for my keys. How do organised people do it?
+    - They have one bowl by the door, and the keys go nowhere else.
+    - Where should I look when keys are already lost?
+    - Where they ought to be, more carefully. Then the pockets of whatever you wore.
+  - - splitting a bill
+    - What's the graceful way to split a bill when one person ordered far more?
+    - Suggest paying for your own before anyone orders. It's only awkward afterwards.
+    - Is it petty to chase someone for a small amount?
+    - One friendly reminder is fine. Most people have simply forgotten.
+  - - candle wax
+    - I've dripped candle wax on a tablecloth. What now?
+    - Let it harden, pick off what you can, and iron the rest between sheets of plain paper.
+    - Why do candles burn a tunnel down the middle?
+    - They get put out too soon. Let the whole top melt the first time.
+  - - giving a short speech
+    - How do people give a short toast without rambling?
+    - One story, one kind sentence about what it shows, and raise the glass.
+    - Is it all right to read a toast from notes?
+    - A card is fine. Just know the last line by heart.
+  - - weak wifi
+    - The wifi hardly reaches the far room. Do I need new kit?
+    - "Move the router first: up high, in the open, and as central as you can."
+    - What blocks a wifi signal the most?
+    - Thick walls, metal and water. Mirrors and fish tanks are sneaky ones.

@@ -1,0 +1,41 @@
+# How a fact is said: by what happens to it, and by whether its topic is a singular noun phrase, a plural one,
+# or a clause such as "where I live".
+
+new:
+  single: &new ["{about} {verb} {value}", "{about} {verb} {value}, by the way", "and {about} {verb} {value}"]
+  plural: *new
+  clause: ["As for {about}, it's {value}", "On the question of {about}, the answer is {value}"]
+changed:
+  single: &changed [
+    "{about} {verb} now {value}", "These days {about} {verb} {value}", "{about} {verb} {value} now",
+    ]
+  plural: *changed
+  clause: ["As for {about}, it's now {value}", "There's a change in {about}: it's {value} now"]
+outdated:
+  single: &outdated ["{about} {was} {value} back then, though that has changed since"]
+  plural: *outdated
+  clause: ["As for {about}, it was {value} back then, though that has changed since"]
+ended:
+  single: &ended ["{about} {verb} no longer {value}"]
+  plural: *ended
+  clause: ["As for {about}, it's no longer {value}"]
+member:
+  single: &member [
+    "As for {about}, {value} is on the list", "When it comes to {about}, {value} has joined the list",
+    ]
+  plural: ["{about} now include {value}", "{about} include {value} now"]
+  clause: *member
+outdated_member:
+  single: &outdated_member [
+    "As for {about}, the list included {value} back then, though that has changed since",
+    ]
+  plural: ["{about} included {value} back then, though that has changed since"]
+  clause: *outdated_member
+dropped:
+  single: &dropped ["As for {about}, the list no longer includes {value}"]
+  plural: ["{about} no longer include {value}"]
+  clause: *dropped
+
+ask: ["Can you tell me {about}?", "Could you fill me in on {about}?", "What about {about}?"]
+ask_advice: ["What {thing} would you {verb}{rest}?", "Which {thing} do you {verb}{rest}?"]
+advice: ["The {thing} I'd {verb}{rest} is {value}", "My pick for the {thing}{rest} is {value}"]

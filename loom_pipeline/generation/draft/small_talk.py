@@ -1,0 +1,72 @@
+"""The parts of a chat that carry no news: greetings, everyday questions, near misses and goodbyes."""
+
+from loom_pipeline.generation.draft.mood import read_news
+from loom_pipeline.generation.draft.outline import Exchange
+from loom_pipeline.generation.draft.phrasebook import Dealer
+from loom_pipeline.generation.draft.statements import Statements
+from loom_pipeline.generation.writer import Assignment
+from loom_pipeline.story.bible import Role
+
+EVERYDAY = "everyday.dialogues"
+
+
+class SmallTalk:
+    def __init__(self, assignment: Assignment, dealer: Dealer, statements: Statements) -> None:
+        self._brief = assignment.brief
+        self._for_replay = assignment.for_replay
+        self._dealer = dealer
+        self._statements = statements
+
+    def chat(self, speaker: Role, count: int, opens: bool) -> list[Exchange]:
+        """Exactly `count` exchanges. `opens`: nothing has been said yet."""
+        exchanges: list[Exchange] = []
+        while len(exchanges) < count:
+            serial = self._dealer.serial("everyday", self._brief.turn_count // 4 + 1)
+            leads = (
+                "first" if opens and not exchanges else "change",
+                "answer",
+                "follow_blind" if self._for_replay else "follow",
+                "answer_again",
+            )
+            hands = (self._dealer.cards(serial, (EVERYDAY, f"talk.{lead}")) for lead in leads)
+            # A dialogue's first line is its topic.
+            turns = [[lead[0], dialogue[place]] for place, (dialogue, lead) in enumerate(hands, start=1)]
+            exchanges += [Exchange(speaker, *turns[:2]), Exchange(speaker, *turns[2:])]
+        return exchanges[:count]
+
+    def near_miss(self, speaker: Role) -> list[Exchange]:
+        """Someone else's version of a topic in the ledger, with no value in it."""
+        topics = [
+            theirs for t in self._brief.known_topics if (theirs := self._statements.someone_elses(t.about))
+        ]
+        if not topics or self._dealer.random.random() > 0.4:
+            return []
+        who, what, ask = self._once("near_miss", "who", "what", "ask")
+        says = [what.format(who=who, about=self._dealer.random.choice(topics)), ask]
+        return [Exchange(speaker, says, self._once("near_miss_reply", "first", "second", "third"))]
+
+    def look_back(self, speaker: Role) -> list[Exchange]:
+        """A word about an earlier event, with neither its date nor its facts."""
+        for event in self._dealer.random.sample(self._brief.background, len(self._brief.background)):
+            clause = self._statements.recall(event.title, speaker, event.teller)
+            if clause is None:
+                continue
+            tone = "heavy" if read_news(event.title).is_heavy else "light"
+            side = "own" if event.teller == speaker else "other"
+            if side == "other" and self._for_replay:
+                continue
+            recall, remark = self._once(f"look_back.{side}", "recall", tone)
+            reply = self._once(f"look_back.{side}_reply", tone, "then")
+            return [Exchange(speaker, [recall.format(clause=clause), remark], reply)]
+        return []
+
+    def hand_over(self, speaker: Role, opens: bool) -> Exchange:
+        return Exchange(speaker, self._once("invite" if opens else "hand_over", "first", "second"))
+
+    def goodbye(self, speaker: Role, is_heavy: bool) -> Exchange:
+        tone = "heavy" if is_heavy else "light"
+        says = self._once("goodbye", "turn", "leave", tone)
+        return Exchange(speaker, says, self._once("farewell", "turn", tone, "last"))
+
+    def _once(self, kind: str, *decks: str) -> list[str]:
+        return self._dealer.phrases(kind, *(f"talk.{kind}.{deck}" for deck in decks), per_session=1)

@@ -1,0 +1,156 @@
+"""The shapes in which people write titles, details and topics, brought to one that can be retold."""
+
+import re
+
+from loom_pipeline.languages.en.retelling import lexicon as lex
+from loom_pipeline.languages.en.retelling.people import Character
+from loom_pipeline.languages.en.retelling.tagging import join_words, split_words, tag_verbs
+
+_SENTENCE_BREAK = re.compile(
+    r"""(?<!\b[A-Z])(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bSt)(?<!\bMrs)(?<!\bProf)(?<!\bvs)(?<!\be\.g)(?<!\bNo)"""
+    r"""[.!?]+["”)]?\s+(?![a-z])|\n\s*(?:[-*•] )?(?![a-z])"""
+)
+_QUESTION_WORDS = lex.words("how what where when who whom which why whether if")
+_STATES = lex.words("tired excited worried scared exhausted relieved thrilled married used")
+
+
+def split_sentences(text: str) -> list[str]:
+    sentences, start = [], 0
+    for match in _SENTENCE_BREAK.finditer(text):
+        piece = text[start : match.end()]
+        if piece.count('"') % 2 == 0 and piece.count("“") == piece.count("”"):
+            sentences.append(piece.removesuffix("- ").removesuffix("* "))
+            start = match.end()
+    pieces = (" ".join(piece.split()).removeprefix("- ") for piece in (*sentences, text[start:]))
+    return [piece for piece in pieces if any(map(str.isalnum, piece))]
+
+
+def as_sentence(text: str) -> str:
+    text = text.strip().rstrip(",;:")
+    first = text.split(" ", 1)[0]
+    text = text[:1].upper() + text[1:] if first.islower() else text
+    return text if text.rstrip("\"”')").endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def mid_sentence(text: str) -> str:
+    """Lower the first letter, unless it starts a name."""
+    first, *rest = [word.text for word in split_words(text)[:2]] or [""]
+    low = first.lower().removesuffix("'s")
+    is_ordinary = low in lex.FUNCTION_WORDS | lex.NUMBERS or (
+        bool(lex.classes(low)) and not (rest and _opens_as_name(first, rest[0]))
+    )
+    return text[0].lower() + text[1:] if is_ordinary and first != "I" and not first[1:2].isupper() else text
+
+
+def without_title_case(title: str, keep: str) -> str:
+    """ "Signs The Lease" in ordinary case. A word that `keep` capitalises is a name."""
+    words = split_words(title)
+    long_words = [word for word in words if len(word.text) > 3 and word.text[0].isalpha()]
+    known = [word for word in words[1:] if lex.classes(word.low) or word.low in lex.FUNCTION_WORDS]
+    if not known or any(word.text[0].islower() for word in long_words):
+        return title
+    if len(long_words) < 3 and not any(lex.present_lemma(word.low) for word in known) and not title.isupper():
+        return title
+    names = set(re.findall(r"(?<![.!?] )\b[A-Z]\w+", keep))
+    for word in known:
+        if word.text not in names and word.text != "I":
+            word.text = word.text.lower()
+    return join_words(words)
+
+
+def with_subject(text: str, owner: Character) -> str:
+    """Supply what a terse note leaves out: "Signs the lease", "Kiln breaks down"."""
+    words = split_words(text)
+    if len(words) < 2 or words[0].text in {name.split()[0] for name in owner.names}:
+        return text
+    lead = 1 if lex.is_adverb(words[0].low) and words[0].low != "first" and len(words) > 2 else 0
+    first, second = words[lead].low, words[lead + 1]
+    tag_verbs(words)
+    has_own_verb = any(word.form and (word.subject or 0) <= lead + 1 for word in words[:4])
+    takes_object = second.low in lex.DETERMINERS | lex.OBJECTS
+    rest = text[0].lower() + text[1:]
+    if lemma := lex.present_lemma(first):
+        is_likely = lex.is_only_verb(first) or lemma in lex.MOSTLY_VERBS
+        if takes_object or (is_likely and second.low != "of" and second.form != "auxiliary"):
+            return f"{owner.names[0]} {rest}"
+    elif first in lex.PAST_AUXILIARIES or (lex.is_past(first) and first not in lex.FUNCTION_WORDS):
+        if first in _STATES or second.low == "by" or (first, second.low) in _PASSIVES:
+            return f"{owner.names[0]} is {rest}"
+        is_adjective = first.startswith(("lost", "burst", "cut", "hit", "split")) and not takes_object
+        if takes_object or not (has_own_verb or is_adjective):
+            return f"{owner.names[0]} {rest}"
+    elif (
+        lex.is_base_verb(first)
+        and not lead
+        and (takes_object or (lex.is_only_verb(first) and not has_own_verb))
+    ):
+        return f"{owner.names[0]} {lex.past_of(first)}{text[len(first) :]}"
+    return with_article(text) if has_own_verb and not lex.is_plural(first) else text
+
+
+def with_article(phrase: str) -> str:
+    words = split_words(phrase)
+    if not words or any(word.is_possessive for word in words[:2]):
+        return phrase
+    first, kinds = words[0].low, lex.classes(words[0].low)
+    is_gerund = first.endswith("ing") and "VERB" in kinds and first not in ("wedding", "meeting", "opening")
+    if first != "first" and (first in lex.FUNCTION_WORDS | lex.NUMBERS | _QUESTION_WORDS or is_gerund):
+        return phrase
+    if first in lex.WOMEN | lex.MEN and words[0].text[0].isupper():
+        return phrase
+    lowered = mid_sentence(phrase)
+    return f"the {lowered}" if lowered[0].islower() else phrase
+
+
+def is_question_like(topic: str) -> bool:
+    """ "where Ines lives", as against "the city where Ines lives"."""
+    return topic.split(" ", 1)[0].lower() in _QUESTION_WORDS
+
+
+def is_plural_phrase(phrase: str) -> bool:
+    """Whether a noun phrase's head is plural: "the queens in my hives"."""
+    head = ""
+    for position, word in enumerate(split_words(phrase)):
+        is_link = word.low in lex.FUNCTION_WORDS - {"first", "home", "back", "only"}
+        is_modifier = word.low.endswith(("ed", "ing")) and lex.is_plural(head)
+        if position and (is_link or is_modifier or not word.is_word):
+            break
+        head = word.low
+    return lex.is_plural(head)
+
+
+def nouns_of(text: str) -> list[str]:
+    """In lower case. A word that the dictionary lacks is taken for a noun."""
+    words = split_words(text)
+    tag_verbs(words)
+    nouns = []
+    for position, word in enumerate(words):
+        low, kinds = word.low.removesuffix("'s"), lex.classes(word.low.removesuffix("'s"))
+        is_verb = word.form or (position and words[position - 1].low == "to" and lex.is_base_verb(low))
+        is_verb = is_verb or ("VERB" in kinds and low.endswith(("ing", "ed")))
+        is_noun = ("NOUN" in kinds and "ADJ" not in kinds) or not kinds
+        if is_noun and not is_verb and low.isalpha() and low not in lex.FUNCTION_WORDS | lex.NUMBERS:
+            nouns.append(low)
+    return nouns
+
+
+def _opens_as_name(first: str, second: str) -> bool:
+    """ "Rose calls" and "Green Street" start with names; "Rain ruins" cannot be told from them."""
+    low = first.lower()
+    if low in lex.WOMEN | lex.MEN or first.endswith(("'s", "’s")) or (second[0].isupper() and second != "I"):
+        return low in ("mum", "mom", "dad", "grandma", "grandpa") or low not in lex.WOMEN | lex.MEN
+    return low in _WORDS_THAT_ARE_NAMES
+
+
+_PASSIVES = {
+    ("diagnosed", "with"),
+    ("promoted", "to"),
+    ("laid", "off"),
+    ("fired", "from"),
+    ("admitted", "to"),
+}
+_WORDS_THAT_ARE_NAMES = lex.words(
+    "rose mark bill pat will may june april grace hope joy faith dawn jack frank sue rob ray max lily ivy "
+    "holly daisy ruby amber hazel olive iris violet jade robin martin tom bob nick sam ben dan ken lee joe "
+    "john peter harry sally molly carol anna maria victor miles grant dean drew chase pip biscuit pepper"
+)
