@@ -4,6 +4,8 @@ import pytest
 
 from tests.model_server import ModelServer
 
+pytest_plugins = ["tests.system.llama"]
+
 # These say where test data and programs are, and shape no run.
 KEPT_VARIABLES = {"LOOM_LOCOMO10", "LOOM_LLAMA"}
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from loom_pipeline.providers.addresses import clean_base_url
 from loom_pipeline.providers.choice import ProviderFlags, parse_price
 
 DEFAULT_MAX_COST = 1.0
@@ -64,5 +65,8 @@ Concurrency = Annotated[
 def provider_flags(
     provider: str | None, model: str | None, base_url: str | None, price: str | None
 ) -> ProviderFlags:
+    """A URL is checked here already, before a password in it can be stored with the run's settings."""
+    if base_url:
+        base_url = clean_base_url(base_url, "--base-url", "the provider's variable, such as LOOM_API_KEY")
     rates = None if price is None else parse_price(price)
     return ProviderFlags(provider=provider, model=model, base_url=base_url, price=rates)

@@ -52,24 +52,19 @@ class Sender:
         is_local = is_loopback(choice.server_url)
         shortest = deadline.SHORTEST_LOCAL_SECONDS if is_local else deadline.SHORTEST_REMOTE_SECONDS
         self._deadline = deadline.Deadline(account.traffic, shortest, deadline.fixed_timeout())
-        # The most that a call cost above its bound, as when an agent adds its memory to the prompt.
-        self._overrun_usd = 0.0
 
     async def attempt(self, call: Call) -> Reply:
         """Raises a `Setback` where another attempt may do better."""
         sent = self._wire.body(call.request)
         content = scrub(json.dumps(sent, ensure_ascii=False, separators=(",", ":")))
-        bound = worst_cost(self._choice, most_tokens(content) + ADDED_PROMPT_TOKENS, call.request.max_tokens)
-        worst = bound + self._overrun_usd
+        worst = worst_cost(self._choice, most_tokens(content) + ADDED_PROMPT_TOKENS, call.request.max_tokens)
         async with self._account.reserve(worst) as reservation:
             self._may_start()
-            reservation.usage = Usage(calls=1, cost_usd=worst)
+            reservation.usage = Usage(calls=1, cost_usd=reservation.usd)
             try:
                 response = await self._exchange(call, content, reservation)
             finally:
                 call.usage += reservation.usage
-                if reservation.usage.input_tokens:
-                    self._overrun_usd = max(self._overrun_usd, reservation.usage.cost_usd - bound)
             return self._reply(call, sent, response)
 
     async def close(self) -> None:
@@ -105,7 +100,8 @@ class Sender:
         completion = self._wire.completion(response.body)
         # An error or a blank comes quickly, and says nothing of how long a reply takes.
         if completion and (completion.text.strip() or completion.tool_calls):
-            reservation.timing = (time.monotonic() - started, call.request.max_tokens)
+            written = tokens.output if tokens else estimate_tokens(completion.text)
+            reservation.timing = (time.monotonic() - started, written)
         return response
 
     def _reply(self, call: Call, sent: Json, response: Response) -> Reply:

@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -49,14 +49,15 @@ class Budget:
         try:
             yield account
         finally:
-            account.close()
+            account.leave()
 
 
 @dataclass
 class Reservation:
+    usd: float
     # What the attempt is charged when it ends. The holder sets it as it learns more.
-    usage: Usage
-    # Of a reply that the model produced: the seconds it took, and the tokens it was allowed.
+    usage: Usage = field(default_factory=Usage)
+    # Of a reply that the model produced: the seconds it took, and its tokens.
     timing: tuple[float, int] | None = None
 
 
@@ -72,35 +73,44 @@ class Account:
         self._line = asyncio.Lock()
         self._settled = asyncio.Event()
         self._next_reap = 0.0
+        self._users = 1
+        # The most that a call cost above its worst case, as when an agent adds its memory to the prompt.
+        self._overrun_usd = 0.0
 
     @asynccontextmanager
     async def reserve(self, worst_usd: float) -> AsyncIterator[Reservation]:
         """Wait for a free slot and for room under the cap. Raises `BudgetReached` if none can come."""
-        async with self._line:
-            await self._wait_for_room(worst_usd)
-        reservation = Reservation(Usage())
+        self._users += 1
         try:
-            yield reservation
+            async with self._line:
+                reservation = await self._wait_for_room(worst_usd)
+            try:
+                yield reservation
+            finally:
+                self._overrun_usd = max(self._overrun_usd, reservation.usage.cost_usd - worst_usd)
+                self._settle(reservation)
         finally:
-            self._settle(worst_usd, reservation)
+            self.leave()
 
     def traffic(self) -> tuple[Pace, int]:
         """The server's pace, and the calls in flight, in the whole run."""
         state = self._file.read()
         return state.paces.get(self._server, Pace()), state.in_flight
 
-    def close(self) -> None:
-        if self._sign_of_life.is_locked:
+    def leave(self) -> None:
+        """It closes when its opener and every call have left: a call can outlast a failed sibling."""
+        self._users -= 1
+        if not self._users and self._sign_of_life.is_locked:
             self._sign_of_life.release()
             with suppress(OSError):
                 self._file.beside(self._id).unlink()
 
-    async def _wait_for_room(self, worst_usd: float) -> None:
+    async def _wait_for_room(self, worst_usd: float) -> Reservation:
         if not self._sign_of_life.is_locked:
             with self._file.explaining_errors():
                 self._sign_of_life.acquire()
         try:
-            while not self._take_room(worst_usd):
+            while not self._take_room(usd := worst_usd + self._overrun_usd):
                 self._settled.clear()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(POLL_SECONDS):
@@ -109,6 +119,7 @@ class Account:
             with self._holding() as (_, mine):
                 mine.is_waiting = False
             raise
+        return Reservation(usd)
 
     def _take_room(self, worst_usd: float) -> bool:
         with self._holding() as (state, mine):
@@ -132,10 +143,10 @@ class Account:
             "To go on, run the command again, with a higher --max-cost if need be."
         )
 
-    def _settle(self, worst_usd: float, reservation: Reservation) -> None:
+    def _settle(self, reservation: Reservation) -> None:
         with self._holding() as (state, mine):
-            mine.calls -= 1
-            mine.reserved_usd = mine.reserved_usd - worst_usd if mine.calls else 0.0
+            mine.calls = max(mine.calls - 1, 0)
+            mine.reserved_usd = mine.reserved_usd - reservation.usd if mine.calls else 0.0
             state.spent += reservation.usage
             if reservation.timing:
                 state.paces.setdefault(self._server, Pace()).record(*reservation.timing)

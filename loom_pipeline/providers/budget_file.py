@@ -1,6 +1,5 @@
 """The locked file through which all the processes of a run share its spending and its calls in flight."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,17 +23,21 @@ class Holding(BaseModel):
 
 
 class Pace(BaseModel):
-    """How one server has been answering. The slowest figures fade as faster replies come."""
+    """How one server has been answering. Older replies fade from the figures."""
 
     replies: int = 0
-    seconds: float = 0.0
-    # Per token that the request allowed, to judge a long request by short ones.
-    seconds_per_token: float = 0.0
+    slowest_seconds: float = 0.0
+    recent_seconds: float = 0.0
+    recent_tokens: float = 0.0
 
-    def record(self, seconds: float, max_tokens: int) -> None:
+    def record(self, seconds: float, output_tokens: int) -> None:
         self.replies += 1
-        self.seconds = max(seconds, self.seconds * 0.98)
-        self.seconds_per_token = max(seconds / max_tokens, self.seconds_per_token * 0.9)
+        self.slowest_seconds = max(seconds, self.slowest_seconds * 0.98)
+        self.recent_seconds = seconds + self.recent_seconds * 0.9
+        self.recent_tokens = output_tokens + self.recent_tokens * 0.9
+
+    def seconds_to_write(self, tokens: int) -> float:
+        return tokens * self.recent_seconds / max(self.recent_tokens, 1)
 
 
 class BudgetState(BaseModel):
@@ -75,7 +78,7 @@ class BudgetFile:
             state = BudgetState.model_validate_json(before)
             yield state
             if (after := _padded(state, len(before))) != before:
-                file.seek(0, os.SEEK_SET)
+                file.seek(0)
                 file.write(after)
 
     def read(self) -> BudgetState:

@@ -58,6 +58,7 @@ class _RetryingModel:
         return reply
 
     async def close(self) -> None:
+        self._make_unusable("The connection to the model is closed.")
         if self._sender:
             await self._sender.close()
 
@@ -70,8 +71,7 @@ class _RetryingModel:
                 call.setbacks[setback.kind] += 1
                 raise self._reason_to_give_up(call, setback) or setback from None
         except ProviderUnusable as error:
-            self._why_unusable = str(error)
-            self._unusable.set()
+            self._make_unusable(str(error))
             raise
 
     def _connected(self) -> Sender:
@@ -84,6 +84,10 @@ class _RetryingModel:
         self._require_usable()
         if self._may_start:
             self._may_start()
+
+    def _make_unusable(self, why: str) -> None:
+        self._why_unusable = self._why_unusable or why
+        self._unusable.set()
 
     def _require_usable(self) -> None:
         if self._unusable.is_set():

@@ -19,6 +19,8 @@ UNKNOWN_PACE_SECONDS = 600.0
 SHORTEST_LOCAL_SECONDS = 10.0
 SHORTEST_REMOTE_SECONDS = 90.0
 TIMES_THE_SLOWEST = 5
+# The replies so far may all have been short, and this one may fill its token limit.
+TIMES_A_FULL_REPLY = 1.5
 
 
 @dataclass(frozen=True)
@@ -68,8 +70,8 @@ class Deadline:
     def _patience(self, pace: Pace, max_tokens: int, timeouts: int) -> float:
         if not pace.replies:
             return UNKNOWN_PACE_SECONDS * 2.0**timeouts
-        seen = TIMES_THE_SLOWEST * pace.seconds
-        guessed = max(self.shortest, seen, TIMES_THE_SLOWEST * pace.seconds_per_token * max_tokens)
+        seen = TIMES_THE_SLOWEST * pace.slowest_seconds
+        guessed = max(self.shortest, seen, TIMES_A_FULL_REPLY * pace.seconds_to_write(max_tokens))
         return max(seen, min(guessed * 2.0**timeouts, UNKNOWN_PACE_SECONDS))
 
 

@@ -72,7 +72,7 @@ class OpenAiWire:
         message = as_object(choice.get("message"))
         content, refusal = message.get("content"), as_text(message.get("refusal"))
         return Completion(
-            text=as_text(content) or joined_blocks(content, "text") or refusal,
+            text=refusal or as_text(content) or joined_blocks(content, "text"),
             ending="refused" if refusal else _ENDINGS.get(as_text(choice.get("finish_reason")), "whole"),
             reasoning=as_text(message.get("reasoning_content")) or as_text(message.get("reasoning")),
             tool_calls=tuple(as_list(message.get("tool_calls"))),

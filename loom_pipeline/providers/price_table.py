@@ -34,9 +34,10 @@ DATED_HOLIDAYS = (
     (date(2026, 6, 19), date(2026, 6, 21)),
     (date(2026, 9, 25), date(2026, 9, 27)),
     (date(2026, 10, 1), date(2026, 10, 7)),
-    # The statutory days alone, without the days off that are announced around them.
-    (date(2027, 2, 5), date(2027, 2, 8)),
+    (date(2027, 2, 5), date(2027, 2, 12)),
     (date(2027, 4, 5), date(2027, 4, 5)),
+    (date(2027, 5, 1), date(2027, 5, 5)),
     (date(2027, 6, 9), date(2027, 6, 9)),
     (date(2027, 9, 15), date(2027, 9, 15)),
+    (date(2027, 10, 1), date(2027, 10, 7)),
 )

@@ -100,7 +100,7 @@ class ModelServer:
             raise ConnectionAbortedError
         body = self._body(prompt, text, fault, cached)
         if fault.keep_alive:
-            writer.write(_chunk(_encode(body)) + _chunk(b""))
+            writer.write(_chunk(b"\n" + _encode(body)) + _chunk(b""))
         else:
             _respond(writer, fault.status, body, fault.headers)
 
