@@ -1,0 +1,220 @@
+"""Reading the shape of a bible's titles and topics. Whatever is in doubt is left unread, and gets quoted."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from loom_pipeline.languages.en.question_verbs import VERBS, base_of_past, base_of_present, ing_form
+from loom_pipeline.languages.question_wording import Cast, Speaker
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+DETERMINERS = _words("the a an her his their its my our some this that another two three")
+_PREPOSITIONS = _words(
+    "of in on at for with to from by about after before during near under over into against between as per"
+)
+_OPENS_A_CLAUSE = _words(
+    "that which who whom whose where when while because after before until if so as why how what whether"
+)
+_SUBJECT_PRONOUNS = _words("he she they it i we")
+_ADVERBS = _words("finally also nearly almost first then again now still just later once always sometimes")
+_NOT_ADVERBS = _words("family reply apply supply rally fly")
+_NO_DO_SUPPORT = _words("can cannot can't could will won't would must may might should does doesn't never")
+_BE = {"is": "was", "was": "was", "are": "were", "were": "were"}
+_PLURALS = _words("people children men women feet teeth mice geese sheep")
+_SINGULARS = _words("news series species lens gas canvas diabetes physics maths economics")
+
+
+@dataclass(frozen=True)
+class Clause:
+    subject: str
+    # "Finally", or nothing.
+    adverb: str
+    # The base form, and the word as it was written.
+    verb: str
+    written: str
+    # What follows the verb. A further verb of the same subject stands alone, in its base form, at odd places.
+    rest: tuple[str, ...]
+
+    def predicate(self, form: Callable[[str], str] = str) -> str:
+        rest = [form(part) if place % 2 else part for place, part in enumerate(self.rest)]
+        return _join(self.adverb, form(self.verb), *rest)
+
+    def as_noun(self) -> str:
+        return f"{self.subject} {self.predicate(ing_form)}"
+
+    def inverted(self, past: bool = True) -> str:
+        """ "did Ines sign the lease", to follow a question word."""
+        past = past or self.is_past
+        if self.verb == "be":
+            return _join(_BE[self.written] if past else self.written, self.subject, self.adverb, *self.rest)
+        helper = "did" if past else "do" if self.written == self.verb else "does"
+        return f"{helper} {self.subject} {self.predicate()}"
+
+    @property
+    def is_past(self) -> bool:
+        return self.written in ("was", "were") or (
+            self.written != self.verb and bool(base_of_past(self.written))
+        )
+
+
+def read_clause(text: str, cast: Cast) -> Clause | None:
+    """One plain sentence as subject, verb and the rest."""
+    if re.search(r"[;:!?()—–]|\. | - ", text):
+        return None
+    words = text.split()
+    for size in range(1, min(len(words), 7)):
+        subject = words[:size]
+        if subject[-1].lower() in _OPENS_A_CLAUSE or subject[-1].endswith(","):
+            return None
+        has_adverb = _is_adverb(words[size]) and size + 1 < len(words)
+        written, *rest = words[size + has_adverb :]
+        if written in _NO_DO_SUPPORT:
+            return None
+        if verb := _verb_after(subject, written, rest, cast):
+            parts = _split_at_verbs(verb, rest)
+            adverb = words[size] if has_adverb else ""
+            return (
+                Clause(in_sentence(" ".join(subject), cast), adverb, verb, written, parts) if parts else None
+            )
+    return None
+
+
+def is_noun_phrase(text: str, cast: Cast) -> bool:
+    """Whether a title that is no plain sentence can safely stand as "the wasp raid" does."""
+    words = text.split()
+    if not words or re.search(r"[;:!?(),—–]|\. | - ", text):
+        return False
+    head = _head_phrase(words, cast)
+    if words[0].lower() not in DETERMINERS and not _is_possessive(words[0]):
+        return False
+    follower = words[len(head) : len(head) + 1]
+    no_verb = not any(word.endswith(("s", "ed")) and not _is_possessive(word) for word in head[1:])
+    return no_verb and len(head) <= 4 and set(follower) <= _PREPOSITIONS and not set(words) & set(_BE)
+
+
+def head_noun(phrase: str, cast: Cast) -> str:
+    return _head_phrase(phrase.split() or [""], cast)[-1].lower().strip(",")
+
+
+def is_plural(noun: str) -> bool:
+    return noun in _PLURALS or (noun not in _SINGULARS and bool(re.search(r"[^sui'’]s$", noun)))
+
+
+def in_sentence(text: str, cast: Cast) -> str:
+    """Without the capital that only its place at the start gave it."""
+    first = text.split(" ", 1)[0]
+    is_plain = first.lower() in DETERMINERS | _SUBJECT_PRONOUNS - {"i"} and not _is_cast(first, cast)
+    return text[:1].lower() + text[1:] if is_plain else text
+
+
+def with_article(phrase: str, cast: Cast) -> str:
+    """ "Monthly rent" becomes "the monthly rent". Names and possessives take no article."""
+    phrase = in_sentence(phrase, cast)
+    words = phrase.split() or [""]
+    if words[0] in DETERMINERS or any(map(_is_possessive, words[:2])) or _is_cast(words[0], cast):
+        return phrase
+    if words[0].endswith("ing") and words[1:2] and words[1] in DETERMINERS | _PREPOSITIONS:
+        return phrase[0].lower() + phrase[1:]
+    if words[0].istitle() and words[1:2] and words[1].islower() and words[1] in _PREPOSITIONS:
+        phrase = phrase[0].lower() + phrase[1:]
+    return f"the {phrase}"
+
+
+def call(speaker: Speaker) -> str:
+    """The name that a question uses: "Ines" of "Ines Duarte", but all of "Dr Amara Obi"."""
+    if not speaker.is_person:
+        return "the assistant"
+    first = (speaker.name.split() or [speaker.name])[0]
+    is_title = re.fullmatch(r"(?i)(?:the|dr|mr|mrs|ms|mx|prof|sir|rev|\w)\.?", first)
+    return speaker.name if is_title else first
+
+
+def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast) -> str | None:
+    last = subject[-1]
+    if last.lower() in DETERMINERS | _PREPOSITIONS | {"and"} or _is_possessive(last):
+        return None
+    is_named = all(_is_cast(part, cast) or part == "and" for part in subject) or (
+        len(subject) == 1 and last.lower() in _SUBJECT_PRONOUNS
+    )
+    # A bare first word may be a name or a common noun, and only a name keeps its capital inside a question.
+    is_opened = subject[0].lower() in DETERMINERS or _is_possessive(subject[0]) or _is_cast(subject[0], cast)
+    takes_object = bool(rest) and (
+        rest[0] in DETERMINERS or _is_possessive(rest[0]) or _is_cast(rest[0], cast)
+    )
+    if not (is_named or is_opened or (len(subject) <= 2 and last.istitle() and takes_object)):
+        return None
+    if word in _BE:
+        return "be"
+    if (
+        word in ("has", "have", "had")
+        and rest
+        and (rest[0].endswith(("ed", "en", "wn")) or base_of_past(rest[0]))
+    ):
+        return None
+    many = "and" in subject or last.lower() in ("they", "we", "i") or (last.islower() and is_plural(last))
+    if many and word in VERBS and rest[:1] != ["of"]:
+        return word
+    present = None if many else base_of_present(word)
+    if is_named:
+        return present or base_of_past(word)
+    # "The kiln repairs" and "the book recommended by Rui" are no sentences.
+    if present in VERBS and (takes_object or re.search(r"(?:ive|die|pse|pen|pire|gin|fail)$", present or "")):
+        return present
+    return base_of_past(word) if takes_object else None
+
+
+def _split_at_verbs(verb: str, rest: list[str]) -> tuple[str, ...] | None:
+    parts: list[str] = []
+    pending: list[str] = []
+    for place, word in enumerate(rest):
+        before = rest[place - 1] if place else ""
+        following = rest[place + 1] if place + 1 < len(rest) else ""
+        if (
+            word in _OPENS_A_CLAUSE
+            and not following.endswith("ing")
+            and word not in ("after", "before", "as")
+        ):
+            if "and" in rest[place:] or "but" in rest[place:]:
+                return None
+        elif before in ("and", "but", "then") or before.endswith(","):
+            base = base_of_present(word) or base_of_past(word)
+            if base and (following in DETERMINERS or following in ("it", "him", "them")):
+                parts += [" ".join(pending), base]
+                pending = []
+                continue
+            if base in VERBS or word in DETERMINERS | _SUBJECT_PRONOUNS or word in _BE or _is_adverb(word):
+                return None
+        elif word in _BE and ("and" in rest[:place] or "but" in rest[:place]):
+            return None
+        pending.append(word)
+    return None if parts and verb == "be" else (*parts, " ".join(pending))
+
+
+def _head_phrase(words: list[str], cast: Cast) -> list[str]:
+    for place, word in enumerate(words[1:], 1):
+        follows_noun = words[place - 1].lower() not in DETERMINERS and not _is_possessive(words[place - 1])
+        is_participle = bool(base_of_past(word)) and set(words[place + 1 : place + 2]) <= _PREPOSITIONS
+        opens_relative = word in DETERMINERS | _SUBJECT_PRONOUNS or _is_cast(word, cast) or is_participle
+        if word in _PREPOSITIONS | _OPENS_A_CLAUSE or (follows_noun and opens_relative):
+            return words[:place]
+    return words
+
+
+def _is_cast(word: str, cast: Cast) -> bool:
+    return any(word in speaker.name.split() for speaker in cast if speaker.is_person)
+
+
+def _is_possessive(word: str) -> bool:
+    return word.endswith(("'s", "’s", "s'", "s’"))
+
+
+def _is_adverb(word: str) -> bool:
+    return word in _ADVERBS or (word.islower() and word.endswith("ly") and word not in _NOT_ADVERBS)
+
+
+def _join(*parts: str) -> str:
+    return " ".join(part for part in parts if part)

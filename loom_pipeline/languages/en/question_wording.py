@@ -1,0 +1,222 @@
+"""Questions in English."""
+
+import re
+
+from loom_pipeline.languages.en import question_topics as topics
+from loom_pipeline.languages.en.question_grammar import (
+    Clause,
+    call,
+    head_noun,
+    in_sentence,
+    is_noun_phrase,
+    is_plural,
+    read_clause,
+    with_article,
+)
+from loom_pipeline.languages.en.question_verbs import base_of_past, ing_form
+from loom_pipeline.languages.question_wording import Ask, Cast, EventName, Speaker
+
+# A question with one of these is about one moment or one member, not about how things stand.
+_PINNED_IN_TIME = re.compile(
+    r"(?i)\b(?:did|was|were|had|will|first|second|third|last|next|original(?:ly)?|initial(?:ly)?|before|after"
+    r"|until|since|during|when|while|then|used to|previous(?:ly)?|former(?:ly)?|old|new|newest|other|another"
+    r"|else|just|add(?:s|ed)?|join(?:s|ed)?|start|ever|january|february|march|april|may|june|july|august"
+    r"|september|october|november|december|spring|summer|autumn|winter|\d+)\b"
+)
+_NOW = re.compile(r"(?i)\b(?:now|nowadays|current(?:ly)?|these days|today|at present|latest|still)\b")
+_PRESENT_HELPER = re.compile(r"\b(?:is|are|does|do|has|have)\b")
+_PAST_OF = {"is": "was", "are": "were", "does": "did", "do": "did"}
+_ASKS_FOR_SEVERAL = re.compile(
+    r"(?i)(?:what|who|which) are\b|(?:what|which)(?: [\w-]+){0,2}? (?:[\w-]*[^\Wsui]s|people|children) "
+    r"(?:does|do|has|have|is|are)\b"
+)
+_GENDERED = re.compile(r"(?i)\b(?:she|her|hers|herself|he|him|his|himself)\b")
+_POSSESSIVES = {"she": "her", "he": "his", "they": "their"}
+_OWNED = re.compile(r"\b(?:her|his)(?= (?!(?:to|in|on|at|for|with|the|an?|about|from|and)\b)\w)")
+
+
+class EnglishQuestionWording:
+    def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
+        about = _trim(about)
+        if topics.is_question(about) and (reworded := self.reword(ask, about, date)):
+            return reworded
+        if ask in ("members", "count"):
+            return _finish(_list_questions(ask, about, cast))
+        cores = topics.direct_questions(about, cast, past=ask == "as-of", changes=ask != "value")
+        questions = _in_time(ask, cores, date)
+        if ask == "current" and not topics.is_clause(about):
+            questions.append(f"{_what(about, cast)} did {with_article(about, cast)} most recently change to")
+        return _finish(questions)
+
+    def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
+        question = " ".join(question.split())
+        core = _trim(question)
+        if ask == "value":
+            return [question] if question.endswith((".", "?")) else _finish([core])
+        helper = _PRESENT_HELPER.search(core)
+        if not helper or not topics.is_question(core) or _PINNED_IN_TIME.search(core) or "?" in core:
+            return []
+        core = core[0].lower() + core[1:]
+        if ask == "count" and not core.startswith("how many"):
+            return []
+        if ask == "members" and not _ASKS_FOR_SEVERAL.match(core):
+            return []
+        if _NOW.search(core):
+            return [] if ask == "as-of" else _finish([core])
+        if ask == "as-of":
+            if helper[0] not in _PAST_OF:
+                return []
+            core = f"{core[: helper.start()]}{_PAST_OF[helper[0]]}{core[helper.end() :]}"
+        return _finish(_in_time(ask, [core], date))
+
+    def suggested_by(self, speaker: Speaker, about: str, cast: Cast) -> list[str]:
+        about, name = _trim(about), call(speaker)
+        if topics.is_clause(about):
+            return _finish([f"what did {name} suggest about {about[0].lower()}{about[1:]}"])
+        topic = with_article(about, cast)
+        verbs = ("suggest", "put forward", "propose")
+        return _finish([f"{_what(about, cast)} did {name} {verb} as {topic}" for verb in verbs])
+
+    def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:
+        about = _trim(about)
+        if topics.is_clause(about):
+            return []
+        opening = f"{_what(about, cast)} did {with_article(about, cast)} change to"
+        return _finish(
+            [f"{opening} {link} {_noun(event, cast)}" for link in ("because of", "as a result of")]
+        )
+
+    def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
+        exactly = {"day": "on what date", "week": "in which week", "month": "in which month"}[precision]
+        # "When" alone would let an answer be right without being as exact as the gold one, and the reverse.
+        openings = [exactly, "when"] if precision == "day" else [exactly]
+        if clause := _clause(event, cast):
+            return _finish([f"{opening} {clause.inverted()}" for opening in openings])
+        if not (noun := _plain_noun(event, cast)):
+            return [
+                f'{opening.capitalize()} did this happen: "{_trim(event.title)}"?' for opening in openings
+            ]
+        be = "were" if is_plural(head_noun(noun, cast)) else "was"
+        frames = (f"{be} {noun}", f"did {noun} take place", f"did {noun} happen")
+        return _finish([f"{opening} {frame}" for opening in openings for frame in frames])
+
+    def order(self, one: EventName, other: EventName, cast: Cast) -> list[str]:
+        first, second = _clause(one, cast), _clause(other, cast)
+        if first and second and first.subject == second.subject and "be" not in (first.verb, second.verb):
+            choice = f"{first.predicate()} or {second.predicate()}"
+            return _finish(
+                [f"which did {first.subject} do {soon}: {choice}" for soon in ("first", "earlier")]
+            )
+        a, b = _noun(one, cast), _noun(other, cast)
+        frames = ("which came first", "which happened earlier", "which took place first")
+        return _finish([*(f"{frame}: {a} or {b}" for frame in frames), f"of {a} and {b}, which was earlier"])
+
+    def duration(self, earlier: EventName, later: EventName, cast: Cast) -> list[str]:
+        first, second = _clause(earlier, cast), _clause(later, cast)
+        a, b = _noun(earlier, cast), _noun(later, cast)
+        if second:
+            since = first.predicate(ing_form) if first and first.subject == second.subject else a
+            return _finish([f"how many days after {since} {second.inverted()}"])
+        return _finish(
+            [
+                f"how many days passed between {a} and {b}",
+                f"how many days after {a} did {b} take place",
+                f"how many days went by from {a} until {b}",
+            ]
+        )
+
+    def names(self, text: str, speaker: Speaker) -> bool:
+        return bool(_name_pattern(speaker).search(text))
+
+    def swap(self, text: str, speaker: Speaker, other: Speaker) -> str | None:
+        if not self.names(text, speaker) or self.names(text, other):
+            return None
+        if _GENDERED.search(text):
+            possessive = _POSSESSIVES.get((other.pronouns or "").split("/")[0].strip().lower())
+            if not possessive or _GENDERED.search(_OWNED.sub("", text)):
+                return None
+            text = _OWNED.sub(possessive, text)
+        text = re.sub(rf"({_name_pattern(speaker).pattern})['’](?= )", r"\1's", text)
+        return _name_pattern(speaker).sub(lambda _: call(other), text)
+
+
+def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
+    frames = {
+        "value": [("", "")],
+        "as-of": [(f"on {date}, ", ""), (f"as of {date}, ", ""), (f"as things stood on {date}, ", "")],
+    }.get(ask, [("", " now"), ("", " these days"), ("as things stand now, ", ""), ("at present, ", "")])
+    return [f"{before}{core}{after}" for core in cores for before, after in frames]
+
+
+def _list_questions(ask: Ask, about: str, cast: Cast) -> list[str]:
+    if topics.is_clause(about):
+        about = about[0].lower() + about[1:]
+        if ask == "members":
+            return [f"as things stand now, what is the full list of {about}"]
+        return [f"how many entries are now on the list of {about}"]
+    topic = with_article(about, cast)
+    noun = head_noun(topic, cast)
+    if not is_plural(noun):
+        if ask == "members":
+            return [f"what does {topic} now consist of", f"as things stand now, what makes up {topic}"]
+        return [f"how many entries does {topic} now have"]
+    if ask == "members":
+        what = _what(about, cast)
+        whole = f"all {topic}" if topic.startswith("the ") else f"all of {topic}"
+        return [f"as things stand now, {what} are {topic}", f"at present, {what} are {whole}"]
+    if match := re.fullmatch(
+        rf"the ((?:[\w-]+ )*?{re.escape(noun)}) (?:that |which |who |whom )?(.+)", topic
+    ):
+        kind, rest = match.groups()
+        if clause := read_clause(rest, cast):
+            return _in_time("count", [f"how many {kind} {clause.inverted(past=False)}"], "")[
+                2 * clause.is_past :
+            ]
+        if (done := re.fullmatch(r"(\S+) (has|have) (\w+)(.*)", rest)) and (
+            base_of_past(done[3]) or done[3].endswith(("ed", "n"))
+        ):
+            core = f"how many {kind} {done[2]} {done[1]} {done[3]}{done[4]}"
+            return [f"{core} in all", f"as things stand now, {core}"]
+        if re.match(r"(?:in|on|at) ", rest):
+            return _in_time("count", [f"how many {kind} are there {rest}"], "")
+    if match := re.fullmatch(rf"(\S+)['’]s? ((?:[\w-]+ )*?{re.escape(noun)})", topic):
+        return _in_time("count", [f"how many {match[2]} does {match[1]} have"], "")
+    return [f"as things stand now, what is the total number of {topic.removeprefix('the ')}"]
+
+
+def _what(about: str, cast: Cast) -> str:
+    return "who" if topics.is_people(about, cast) else "what"
+
+
+def _clause(event: EventName, cast: Cast) -> Clause | None:
+    return read_clause(_trim(event.title), cast) if event.label is None else None
+
+
+def _plain_noun(event: EventName, cast: Cast) -> str | None:
+    if event.label is not None:
+        return with_article(_trim(event.label), cast)
+    title = _trim(event.title)
+    return in_sentence(title, cast) if is_noun_phrase(title, cast) else None
+
+
+def _noun(event: EventName, cast: Cast) -> str:
+    if clause := _clause(event, cast):
+        return clause.as_noun()
+    return _plain_noun(event, cast) or f'"{_trim(event.title)}"'
+
+
+def _name_pattern(speaker: Speaker) -> re.Pattern[str]:
+    if not speaker.is_person:
+        return re.compile(r"\b(?:[Tt]he )?(?:AI )?[Aa]ssistant\b")
+    return re.compile(rf"(?<!\w)(?:{re.escape(speaker.name)}|{re.escape(call(speaker))})(?!\w)")
+
+
+def _trim(text: str) -> str:
+    return " ".join(text.split()).rstrip(".?! ") or text
+
+
+def _finish(questions: list[str]) -> list[str]:
+    return [f"{question[:1].upper()}{question[1:]}?" for question in questions]
+
+
+RULES = EnglishQuestionWording()

@@ -1,0 +1,119 @@
+"""Questions in Chinese. A clause can stand wherever a noun can, so titles need no reshaping."""
+
+import re
+
+from loom_pipeline.languages.question_wording import Ask, Cast, EventName, Speaker
+
+_ASSISTANT = "助手"
+_ASKS = re.compile("什么|多少|哪|谁|几|怎么|怎样|如何|多[大长高远久重]")
+_AMOUNT = re.compile(
+    "(?:[租金费价额款薪量率数温]|价格|价钱|费用|工资|收入|预算|面积|[体]重|[高长速温]度|号码|年龄|成绩)$"
+)
+_PERSON = re.compile(
+    "(?:[师医友东板理练长邻]|医生|师傅|教授|同事|邻居|搭档|学徒|徒弟|顾问|伙伴|主管|员|的人|合伙人)$"
+)
+_PLACE = re.compile("(?:地方|地点|地址|位置|住处)$")
+_PINNED_IN_TIME = re.compile(
+    r"最初|最早|起初|一开始|原来|原先|以前|之前|曾经|当时|那时|那天|那次|这次|后来|之后|以后|新|旧|第[一二三]|了|时[，,]|\d"
+)
+_NOW = re.compile("现在|目前|如今")
+
+
+class ChineseQuestionWording:
+    def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
+        topic = _trim(about)
+        if ask == "count":
+            return [
+                f"{topic}，现在一共有多少？",
+                f"到最后，{topic}总数是多少？",
+                f"算到目前，{topic}的数量是多少？",
+            ]
+        if ask == "members" and not _ASKS.search(topic):
+            return [f"目前，{topic}都有哪些？", f"到最后，{topic}包括哪些？", f"{topic}，现在有哪些？"]
+        return _in_time(ask, _plain_questions(topic), date)
+
+    def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
+        core = _trim(question)
+        if ask == "value":
+            return [f"{core}？"]
+        wanted = {"members": "哪些|都有", "count": "多少|几"}.get(ask)
+        if _PINNED_IN_TIME.search(core) or not re.search(wanted or _ASKS, core):
+            return []
+        if _NOW.search(core):
+            return [] if ask == "as-of" else [f"{core}？"]
+        return _in_time(ask, [core], date)
+
+    def suggested_by(self, speaker: Speaker, about: str, cast: Cast) -> list[str]:
+        topic, name = _trim(about), _call(speaker)
+        return [f"关于{topic}，{name}给出的建议是什么？", f"说到{topic}，{name}提议的是什么？"]
+
+    def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:
+        topic = _trim(about)
+        return [] if _ASKS.search(topic) else [f"因为{_quoted(event)}这件事，{topic}变成了{_what(topic)}？"]
+
+    def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
+        name = _name(event)
+        if re.search("[，。；：！？,;:!?]", name):
+            name = _quoted(event)
+        unit = {"day": "哪一天", "week": "哪一周", "month": "哪个月"}[precision]
+        return [f"{name}是什么时候的事？", f"{name}是在{unit}？", f"{name}这件事发生在{unit}？"]
+
+    def order(self, one: EventName, other: EventName, cast: Cast) -> list[str]:
+        a, b = _quoted(one), _quoted(other)
+        return [
+            f"{a}和{b}，哪件事发生得更早？",
+            f"哪件事在先：{a}，还是{b}？",
+            f"{a}与{b}这两件事，先发生的是哪一件？",
+        ]
+
+    def duration(self, earlier: EventName, later: EventName, cast: Cast) -> list[str]:
+        a, b = _quoted(earlier), _quoted(later)
+        return [f"从{a}到{b}，过了多少天？", f"{a}和{b}相隔多少天？", f"{b}比{a}晚了多少天？"]
+
+    def names(self, text: str, speaker: Speaker) -> bool:
+        return _call(speaker) in text
+
+    def swap(self, text: str, speaker: Speaker, other: Speaker) -> str | None:
+        if not self.names(text, speaker) or self.names(text, other) or re.search("[他她]", text):
+            return None
+        return text.replace(_call(speaker), _call(other))
+
+
+def _plain_questions(topic: str) -> list[str]:
+    if _ASKS.search(topic):
+        return [topic]
+    if topic.endswith("的名字"):
+        return [f"{topic}是什么", f"{topic.removesuffix('的名字')}叫什么"]
+    what = _what(topic)
+    return [f"{topic}是{what}", f"{topic}在{what}"] if what == "哪里" else [f"{topic}是{what}"]
+
+
+def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
+    openings = {"value": [""], "as-of": [f"在{date}那天，", f"{date}的时候，"]}.get(
+        ask, ["目前，", "按最新的情况，", "到最后，"]
+    )
+    return [f"{opening}{core}？" for opening in openings for core in cores]
+
+
+def _what(topic: str) -> str:
+    kinds = ((_AMOUNT, "多少"), (_PERSON, "谁"), (_PLACE, "哪里"))
+    return next((word for pattern, word in kinds if pattern.search(topic)), "什么")
+
+
+def _name(event: EventName) -> str:
+    return _trim(event.label or event.title)
+
+
+def _quoted(event: EventName) -> str:
+    return f"“{_name(event)}”"
+
+
+def _call(speaker: Speaker) -> str:
+    return speaker.name if speaker.is_person else _ASSISTANT
+
+
+def _trim(text: str) -> str:
+    return " ".join(text.split()).rstrip("。？！.?! ")
+
+
+RULES = ChineseQuestionWording()

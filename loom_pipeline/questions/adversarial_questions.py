@@ -1,0 +1,146 @@
+"""Questions with no answer: a topic that is never settled, or a said value tied to the wrong source."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from loom_pipeline.questions.said_facts import KeyHistory
+from loom_pipeline.questions.transcript import Passage, Place
+from loom_pipeline.questions.workbench import Candidate, Workbench
+from loom_pipeline.story.bible import Role, Unknown
+from loom_pipeline.story.ledger import LedgerEntry
+
+_TURNS_SEARCHED = 20
+_SESSIONS_SEARCHED = 6
+_MOST_KEYS_PER_WORD = 50
+_MOST_OF_A_TOPIC = 0.6
+
+Said = tuple[LedgerEntry, Passage]
+
+
+class AdversarialQuestions:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        self._said = [
+            (e, passage) for e in bench.plan.ledger.entries if (passage := bench.facts.confirmed(e))
+        ]
+        self._by_spelling: dict[tuple[str, ...], list[Said]] = defaultdict(list)
+        self._by_word: dict[str, list[Said]] = defaultdict(list)
+        self._speakers_of_topic: dict[frozenset[str], set[Role]] = defaultdict(set)
+        for said in self._said:
+            for spelling in (said[0].value, *said[0].aliases):
+                self._by_spelling[bench.plain(spelling)].append(said)
+            for word in bench.topic_words(said[0].about):
+                self._by_word[word].append(said)
+        for entry in bench.plan.ledger.entries:
+            self._speakers_of_topic[bench.topic_words(entry.about)].add(entry.speaker)
+        self._agent_turns_with: dict[str, list[Place]] = defaultdict(list)
+        for session in bench.transcript.sessions.values():
+            for position, turn in enumerate(session.turns):
+                for word in bench.topic_words(turn.text) if turn.agent else ():
+                    self._agent_turns_with[word].append(Place(session.index, position))
+
+    def unknown(self, unknown: Unknown) -> list[Candidate]:
+        bench = self._bench
+        is_a_fact = bench.keys_asked_by(unknown.about) or bench.keys_asked_by(
+            unknown.question or unknown.about
+        )
+        if is_a_fact or unknown.key in bench.facts.unplanned or self._agent_speaks_of(unknown.about):
+            bench.drop("the chat settles the unknown", unknown.key)
+            return []
+        if not (tempting := self._decoy(unknown)):
+            bench.drop("no decoy for the unknown was said", unknown.key)
+            return []
+        own = bench.wording.reword("value", unknown.question) if unknown.question else []
+        return bench.make(
+            "unknown",
+            (unknown.key,),
+            [own, bench.wording.ask("value", unknown.about, bench.cast)],
+            tempting[0],
+            [tempting[1]],
+            events=(),
+            fact=unknown.key,
+            search_terms=unknown.about,
+        )
+
+    def false_premise(self, history: KeyHistory) -> list[Candidate]:
+        bench = self._bench
+        if history.is_list or not history.spells or not (said := bench.facts.stated(history.spells[-1])):
+            return []
+        entry, passage = said
+        for wordings, events in self._false_premises(history, entry):
+            if wordings:
+                return bench.make(
+                    "false-premise",
+                    (history.key,),
+                    [wordings],
+                    entry.value,
+                    [passage],
+                    events=events,
+                    fact=history.key,
+                    secrets=(entry.value, *entry.aliases),
+                    search_terms=entry.value,
+                )
+        return []
+
+    def _false_premises(
+        self, history: KeyHistory, entry: LedgerEntry
+    ) -> Iterator[tuple[list[str], list[str]]]:
+        """Wordings and the events that they are about, the most natural kind first."""
+        bench, wording = self._bench, self._bench.wording
+        other_role: Role = "assistant" if entry.speaker == "user" else "user"
+        speaker, other = bench.speakers[entry.speaker], bench.speakers[other_role]
+        is_own_topic = self._speakers_of_topic[bench.topic_words(entry.about)] == {entry.speaker}
+        swapped = wording.swap(entry.about, speaker, other) if other.is_person else None
+        if is_own_topic and swapped and not bench.keys_asked_by(swapped):
+            yield wording.ask("value", swapped, bench.cast), [entry.event_id]
+        if bench.plan.bible.partner:
+            return
+        if len(history.spells) > 1 and (event_id := self._event_after_last_change(history)):
+            yield wording.changed_by(entry.about, bench.events.names[event_id], bench.cast), [event_id]
+        places = (said.place for mentions in history.mentions.values() for said, _ in mentions)
+        is_echoed = any(bench.transcript.turn(place).speaker == other_role for place in places)
+        is_contested = is_echoed or self._agent_speaks_of(entry.about) or wording.names(entry.about, other)
+        if is_own_topic and len(history.spells) == 1 and not other.is_person and not is_contested:
+            yield wording.suggested_by(other, entry.about, bench.cast), [entry.event_id]
+
+    def _event_after_last_change(self, history: KeyHistory) -> str | None:
+        """An event that the chat dates after every change to the key, so that it can have caused none."""
+        bench = self._bench
+        changes = [bench.events.dated.get(entry.event_id) for entry in history.entries]
+        if not all(changes) or not all(map(bench.facts.confirmed, history.entries)):
+            return None
+        settled = max(change.last for change in changes if change)
+        told = max(change.passage.place.session for change in changes if change)
+        mentioned = {said.place.session for mentions in history.mentions.values() for said, _ in mentions}
+        for session in bench.transcript.event_sessions_after(told, _SESSIONS_SEARCHED):
+            for event_id in session.event_ids if session.index not in mentioned else ():
+                dated = bench.events.dated.get(event_id)
+                if dated and dated.first > settled and event_id in bench.events.names:
+                    return event_id
+        return None
+
+    def _decoy(self, unknown: Unknown) -> tuple[str, Passage] | None:
+        bench, topic = self._bench, self._bench.topic_words(unknown.about)
+
+        def likeness(said: Said) -> tuple[int, int]:
+            return len(topic & bench.topic_words(said[0].about)), -said[0].day_offset
+
+        if unknown.decoy is None:
+            near = [said for word in sorted(topic) for said in self._by_word[word][:_MOST_KEYS_PER_WORD]]
+            best = max(near or self._said[:1], key=likeness, default=None)
+            return (best[0].value, best[1]) if best else None
+        if same := self._by_spelling.get(bench.plain(unknown.decoy)):
+            return unknown.decoy, max(same, key=likeness)[1]
+        for place in sorted(bench.transcript.best_matches(unknown.decoy, _TURNS_SEARCHED)):
+            for span in bench.plan.language.values.spans(bench.transcript.turn(place).text, unknown.decoy):
+                return unknown.decoy, Passage(place, *span)
+        return None
+
+    def _agent_speaks_of(self, about: str) -> bool:
+        """Nothing keeps a real agent off a topic, and the draft analyzer cannot judge what it said."""
+        topic = self._bench.topic_words(about)
+        shared: dict[Place, int] = defaultdict(int)
+        for word in topic:
+            for place in self._agent_turns_with.get(word, ()):
+                shared[place] += 1
+        return max(shared.values(), default=0) > _MOST_OF_A_TOPIC * len(topic)

@@ -1,0 +1,156 @@
+"""A model's check for what code cannot see: a detail that settles an unknown or extends a list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from pydantic import BaseModel
+
+from loom_pipeline.hashing import digest
+from loom_pipeline.providers.protocol import Usage
+from loom_pipeline.questions.asking import Asker, shortened, side_by_side
+from loom_pipeline.questions.transcript import Place
+from loom_pipeline.questions.workbench import Candidate, Workbench
+from loom_pipeline.story.session import Record
+
+_VERSION = 1
+_KIND = "verdicts"
+_TYPES = ("unknown", "false-premise", "list", "count")
+QUESTIONS_PER_CALL = 8
+# The model sees more turns than a verdict depends on. Any edit shifts every BM25 score a little, and the
+# margin keeps that from costing a call.
+_TURNS_SHOWN = 10
+_TURNS_THAT_COUNT = 4
+
+Verdict = Literal["sound", "faulty", "unclear"]
+
+
+class _Judgement(BaseModel):
+    item: int
+    found: str = ""
+    verdict: Literal["sound", "faulty"]
+
+
+class _Judgements(BaseModel):
+    judgements: list[_Judgement]
+
+
+class _Look(Record):
+    verdict: Verdict
+    # Digests of the turns that the model saw.
+    seen: tuple[str, ...]
+    call: str
+    usage: Usage
+
+
+class _Looks(Record):
+    looks: tuple[_Look, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Case:
+    """What the model is asked. A list and its count are one case."""
+
+    key: str
+    task: dict[str, object]
+    shown: list[Place]
+    deciding: list[Place]
+
+
+class SecondLook:
+    def __init__(self, bench: Workbench, asker: Asker) -> None:
+        self._bench = bench
+        self._asker = asker
+        self._verdicts: dict[str, Verdict] = {}
+        self._calls: dict[str, Usage] = {}
+
+    @property
+    def usage(self) -> Usage:
+        return sum((self._calls[call] for call in sorted(self._calls)), Usage())
+
+    async def faults(self, candidates: Sequence[Candidate]) -> dict[str, Verdict]:
+        """The questions that must go, by id."""
+        due = [each for each in candidates if each.question.type in _TYPES]
+        cases = {each.question.id: self._case(each) for each in due if each.question.id not in self._verdicts}
+        distinct = {case.key: case for case in cases.values()}
+        looks = {key: look for key, case in distinct.items() if (look := self._stored(case))}
+        new = [distinct[key] for key in sorted(distinct.keys() - looks.keys())]
+        batches = (
+            new[start : start + QUESTIONS_PER_CALL] for start in range(0, len(new), QUESTIONS_PER_CALL)
+        )
+        for judged in await side_by_side(map(self._judge, batches)):
+            looks |= judged
+        for question_id, case in cases.items():
+            look = looks[case.key]
+            self._verdicts[question_id] = look.verdict
+            self._calls[look.call] = look.usage
+        verdicts = {each.question.id: self._verdicts[each.question.id] for each in due}
+        return {question_id: verdict for question_id, verdict in verdicts.items() if verdict != "sound"}
+
+    def _case(self, candidate: Candidate) -> _Case:
+        question, transcript = candidate.question, self._bench.transcript
+        task: dict[str, object] = {"kind": "unanswerable", "question": question.question}
+        query = f"{question.question} {candidate.search_terms}"
+        if question.type in ("list", "count") and question.fact:
+            history = self._bench.facts.histories[question.fact]
+            members = [spell.value for spell in history.spells if not spell.end]
+            task = {"kind": "list", "list": history.entries[0].about, "members": members}
+            query = candidate.search_terms
+        matches = transcript.best_matches(query, _TURNS_SHOWN)
+        # The answer to "how much was it?" shares no word with the question, so the next turn is shown too.
+        replies = [Place(place.session, place.turn + 1) for place in matches[: 2 * _TURNS_THAT_COUNT]]
+        exists = [place for place in replies if place.turn < len(transcript.sessions[place.session].turns)]
+        deciding = [*candidate.places, *matches[:_TURNS_THAT_COUNT]]
+        deciding += [place for place in exists if place in replies[:_TURNS_THAT_COUNT]]
+        key = digest(_VERSION, self._asker.scope, task)
+        return _Case(key, task, sorted({*candidate.places, *matches, *exists}), deciding)
+
+    def _stored(self, case: _Case) -> _Look | None:
+        looks = self._looks(case).looks
+        for look in looks:
+            if look.verdict == "faulty" and self._all_turns.issuperset(look.seen):
+                return look
+        deciding = set(map(self._digest, case.deciding))
+        return next((look for look in looks if look.verdict != "faulty" and deciding <= set(look.seen)), None)
+
+    async def _judge(self, cases: list[_Case]) -> dict[str, _Look]:
+        items = [
+            {"item": number, **case.task, "turns": [self._shown(place) for place in case.shown]}
+            for number, case in enumerate(cases, 1)
+        ]
+
+        def missing(reply: _Judgements) -> list[str]:
+            judged = {judgement.item for judgement in reply.judgements}
+            return [f"Item {n} has no judgement." for n in range(1, len(cases) + 1) if n not in judged]
+
+        reply, usage = await self._asker.ask(
+            "second_look", {"items": items}, _Judgements, 300 + 120 * len(cases), missing
+        )
+        looks = {}
+        for number, case in enumerate(cases, 1):
+            given = {each.verdict for each in reply.judgements if each.item == number} if reply else set()
+            verdict: Verdict = "faulty" if "faulty" in given else "sound" if given else "unclear"
+            seen = tuple(map(self._digest, case.shown))
+            looks[case.key] = _Look(verdict=verdict, seen=seen, call=digest(items), usage=usage)
+            self._asker.store.put(_KIND, case.key, _Looks(looks=(*self._looks(case).looks, looks[case.key])))
+        return looks
+
+    def _looks(self, case: _Case) -> _Looks:
+        return self._asker.store.get(_KIND, case.key, _Looks) or _Looks()
+
+    def _shown(self, place: Place) -> dict[str, str]:
+        transcript = self._bench.transcript
+        day = transcript.sessions[place.session].start.date().isoformat()
+        return {
+            "said_on": day,
+            "speaker": transcript.speaker(place),
+            "text": shortened(transcript.text(place)),
+        }
+
+    def _digest(self, place: Place) -> str:
+        return digest(self._bench.transcript.speaker(place), self._bench.transcript.text(place))
+
+    @cached_property
+    def _all_turns(self) -> set[str]:
+        return set(map(self._digest, self._bench.transcript.places))

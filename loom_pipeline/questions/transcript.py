@@ -1,0 +1,106 @@
+"""A corpus's turns, as questions cite them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from loom_pipeline.story.corpus import Corpus
+from loom_pipeline.story.session import Session, Turn
+from loom_pipeline.timeline.plan import StoryPlan
+
+_SENTENCE_END = re.compile(r"[.!?]+[\"'”’)]*(?=\s|$)|[。！？]+[”’）]*|\n")
+
+
+class Place(NamedTuple):
+    """A turn, by its session's index in the schedule and its position there."""
+
+    session: int
+    turn: int
+
+
+@dataclass(frozen=True, order=True)
+class Passage:
+    """The part of a turn that says something."""
+
+    place: Place
+    start: int
+    end: int
+
+
+class Transcript:
+    def __init__(self, plan: StoryPlan, corpus: Corpus) -> None:
+        self._plan = plan
+        self.sessions = {session.index: session for session in corpus.sessions}
+        self.event_sessions = [session for session in corpus.sessions if not session.is_filler]
+        # Filler is left out, so that it never changes what a model is shown.
+        self.places = [Place(s.index, turn) for s in self.event_sessions for turn in range(len(s.turns))]
+
+    def turn(self, place: Place) -> Turn:
+        return self.sessions[place.session].turns[place.turn]
+
+    def event_sessions_after(self, index: int, count: int) -> list[Session]:
+        start = bisect_right(self.event_sessions, index, key=lambda session: session.index)
+        return self.event_sessions[start : start + count]
+
+    def dia_id(self, place: Place) -> str:
+        return self.sessions[place.session].dia_id(place.turn)
+
+    def speaker(self, place: Place) -> str:
+        return self._plan.bible.speaker_name(self.turn(place).speaker)
+
+    def text(self, place: Place) -> str:
+        """All that a reader sees of a turn."""
+        turn = self.turn(place)
+        return f"{turn.text} [{turn.caption}]" if turn.caption else turn.text
+
+    def quotes(self, passages: Iterable[Passage]) -> dict[Place, str]:
+        """For each turn in order, the whole sentences that hold its passages."""
+        spans: dict[Place, tuple[int, int]] = {}
+        for passage in sorted(passages):
+            start, end = spans.get(passage.place, (passage.start, passage.end))
+            spans[passage.place] = (start, max(end, passage.end))
+        return {place: _sentences_around(self.turn(place).text, *span) for place, span in spans.items()}
+
+    def best_matches(self, query: str, limit: int) -> list[Place]:
+        """By BM25, the best first. People's names are in most questions, so they do not count."""
+        words = [word for word in self._plan.language.words.content(query) if word not in self.name_words]
+        scores = self._ranker(words)
+        found = np.flatnonzero(scores)
+        return [self.places[row] for row in found[np.argsort(-scores[found], kind="stable")[:limit]]]
+
+    @cached_property
+    def name_words(self) -> frozenset[str]:
+        names = (self._plan.bible.speaker_name("user"), self._plan.bible.speaker_name("assistant"))
+        return frozenset(self._plan.language.words.content(" ".join(names)))
+
+    @cached_property
+    def _ranker(self) -> "_Ranker":
+        return _Ranker(self._plan.language.words.content(self.text(place)) for place in self.places)
+
+
+class _Ranker:
+    def __init__(self, documents: Iterable[list[str]]) -> None:
+        import bm25s
+
+        self._ids = {"": 0}
+        rows = [[self._ids.setdefault(word, len(self._ids)) for word in words or [""]] for words in documents]
+        self._size = len(rows)
+        self._index = bm25s.BM25()
+        if rows:
+            self._index.index(bm25s.tokenization.Tokenized(ids=rows, vocab=self._ids), show_progress=False)
+
+    def __call__(self, words: list[str]) -> "np.typing.NDArray[np.float32]":
+        known = [word for word in dict.fromkeys(words) if word in self._ids]
+        return np.asarray(self._index.get_scores(known) if known else np.zeros(self._size), dtype=np.float32)
+
+
+def _sentences_around(text: str, start: int, end: int) -> str:
+    stops = [match.end() for match in _SENTENCE_END.finditer(text)]
+    first = max((stop for stop in stops if stop <= start), default=0)
+    last = min((stop for stop in stops if stop >= end), default=len(text))
+    return text[first:last].strip()
