@@ -51,7 +51,7 @@ class Sender:
         )
         is_local = is_loopback(choice.server_url)
         shortest = deadline.SHORTEST_LOCAL_SECONDS if is_local else deadline.SHORTEST_REMOTE_SECONDS
-        self._deadline = deadline.Deadline(account.traffic, shortest, deadline.fixed_timeout())
+        self._deadline = deadline.Deadline(account.pace, shortest, deadline.fixed_timeout())
 
     async def attempt(self, call: Call) -> Reply:
         """Raises a `Setback` where another attempt may do better."""
@@ -114,7 +114,7 @@ class Sender:
             raise rejection.verdict(server, call.request.purpose, self._key.variable)
         completion = self._wire.completion(response.body)
         if completion is None:
-            if response.text.lstrip().startswith("<") and not self._account.traffic()[0].replies:
+            if response.text.lstrip().startswith("<") and not self._account.pace().replies:
                 raise ProviderUnusable(
                     f"{server} serves a web page. Give the API's URL, which usually ends in /v1."
                 )

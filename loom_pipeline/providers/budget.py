@@ -92,10 +92,8 @@ class Account:
         finally:
             self.leave()
 
-    def traffic(self) -> tuple[Pace, int]:
-        """The server's pace, and the calls in flight, in the whole run."""
-        state = self._file.read()
-        return state.paces.get(self._server, Pace()), state.in_flight
+    def pace(self) -> Pace:
+        return self._file.read().paces.get(self._server, Pace())
 
     def leave(self) -> None:
         """It closes when its opener and every call have left: a call can outlast a failed sibling."""

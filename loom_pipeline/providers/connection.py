@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager, suppress
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random_exponential
 
 from loom_pipeline.errors import InputError, ProviderError, ProviderUnusable
-from loom_pipeline.hashing import digest
 from loom_pipeline.providers.addresses import is_loopback
 from loom_pipeline.providers.attempts import Call, Sender
 from loom_pipeline.providers.budget import Account, Budget
@@ -31,7 +30,7 @@ async def open_model(
     choice: ProviderChoice, budget: Budget, *, may_start: Callable[[], None] | None = None
 ) -> AsyncIterator[ChatModel]:
     """No key is needed until the first call. `may_start` runs before each attempt, and may stop it."""
-    with budget.open_account(digest(choice.provider, choice.base_url, choice.model)) as account:
+    with budget.open_account(choice.base_url or choice.provider) as account:
         model = _RetryingModel(choice, account, may_start)
         try:
             yield model
@@ -99,7 +98,7 @@ class _RetryingModel:
         is_absent = (
             attempts == of_this_kind
             and of_this_kind >= MOST_BEFORE_ANY_REPLY.get(kind, MOST_ATTEMPTS + 1)
-            and not self._account.traffic()[0].replies
+            and not self._account.pace().replies
         )
         if (
             not is_absent

@@ -25,8 +25,8 @@ TIMES_A_FULL_REPLY = 1.5
 
 @dataclass(frozen=True)
 class Deadline:
-    # The server's pace and the calls in flight, across the run's processes.
-    traffic: Callable[[], tuple[Pace, int]]
+    # As all the run's processes have seen it.
+    pace: Callable[[], Pace]
     shortest: float
     # The user's own limit, which replaces all judgement.
     fixed: float | None = None
@@ -37,7 +37,9 @@ class Deadline:
         started = time.monotonic()
         try:
             if self.fixed is None:
-                await self._wait_while_hopeful(task, max_tokens, timeouts)
+                while not (await asyncio.wait([task], timeout=self.shortest / 10))[0]:
+                    if time.monotonic() - started > self._patience(max_tokens, timeouts):
+                        break
             else:
                 await asyncio.wait([task], timeout=self.fixed)
             if task.done():
@@ -50,24 +52,9 @@ class Deadline:
         waited = time.monotonic() - started
         raise Setback("timeout", f"no reply in {waited:.0f} s; {TIMEOUT_VARIABLE} sets that limit")
 
-    async def _wait_while_hopeful(self, task: asyncio.Future[Any], max_tokens: int, timeouts: int) -> None:
-        """Other requests' replies restart the clock, until more have come than a queue could explain."""
-        since = time.monotonic()
-        first_count = last_count = None
-        longest_queue = 0
-        while not (await asyncio.wait([task], timeout=self.shortest / 10))[0]:
-            pace, in_flight = self.traffic()
-            longest_queue = max(longest_queue, in_flight)
-            if first_count is None:
-                first_count = pace.replies
-            # Twice the queue, since a server need not take requests in order.
-            if pace.replies != last_count and pace.replies - first_count <= 2 * longest_queue:
-                since = time.monotonic()
-            last_count = pace.replies
-            if time.monotonic() - since > self._patience(pace, max_tokens, timeouts):
-                return
-
-    def _patience(self, pace: Pace, max_tokens: int, timeouts: int) -> float:
+    def _patience(self, max_tokens: int, timeouts: int) -> float:
+        """A queue needs no rule of its own: each reply from ahead in it has waited longer than we have."""
+        pace = self.pace()
         if not pace.replies:
             return UNKNOWN_PACE_SECONDS * 2.0**timeouts
         seen = TIMES_THE_SLOWEST * pace.slowest_seconds
