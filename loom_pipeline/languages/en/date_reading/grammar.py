@@ -1,0 +1,86 @@
+"""English clauses: tense, subject, and the words that name an event."""
+
+import re
+
+from loom_pipeline.languages.clause_grammar import ClauseGrammar
+from loom_pipeline.languages.en.words import RULES as WORDS
+
+_IRREGULAR_VERBS = """
+    become:became begin:began,begun bite:bit,bitten blow:blew,blown break:broke,broken bring:brought
+    build:built burn:burnt buy:bought catch:caught choose:chose,chosen come:came deal:dealt dig:dug
+    draw:drew,drawn dream:dreamt drink:drank drive:drove,driven eat:ate,eaten fall:fell,fallen feed:fed
+    feel:felt fight:fought find:found flee:fled fly:flew,flown forget:forgot,forgotten
+    forgive:forgave,forgiven freeze:froze,frozen get:got,gotten give:gave,given go:went,gone grow:grew,grown
+    hang:hung hear:heard hide:hid,hidden hold:held keep:kept know:knew,known lay:laid lead:led learn:learnt
+    leave:left lend:lent light:lit lose:lost make:made meet:met pay:paid rebuild:rebuilt repay:repaid
+    ride:rode,ridden ring:rang,rung rise:rose,risen run:ran say:said see:saw,seen seek:sought sell:sold
+    send:sent sew:sewn shake:shook,shaken shoot:shot sing:sang,sung sink:sank,sunk sit:sat sleep:slept
+    sow:sown speak:spoke,spoken spend:spent spill:spilt spin:spun stand:stood steal:stole,stolen stick:stuck
+    sting:stung strike:struck swear:swore,sworn sweep:swept swim:swam,swum take:took,taken teach:taught
+    tear:tore,torn tell:told think:thought throw:threw,thrown undergo:underwent,undergone wake:woke,woken
+    wear:wore,worn win:won withdraw:withdrew,withdrawn write:wrote,written
+"""
+_PRESENT_OF = {
+    form: entry.split(":")[0] for entry in _IRREGULAR_VERBS.split() for form in entry.split(":")[1].split(",")
+}
+_PRESENT_OF["goes"] = "go"
+# Words that any sentence about any event may hold.
+_LIGHT_WORDS = """
+    actually ago ah already anyway back big btw definitely even eventually ever finally get go good great
+    guess happen hey hi honestly last like literally little lol manage new news now officially oh ok okay one
+    quite really remember right since still successfully thing today way well wow yeah yes
+"""
+_LIGHT = frozenset(WORDS.content(_LIGHT_WORDS))
+_PAST_VERB = rf"(?:[a-z]{{2,}}(?<!e)ed|agreed|{'|'.join(form for form in _PRESENT_OF if form != 'goes')})"
+_ACTION = re.compile(
+    rf"\b(?:(?P<article>a|an|the|my|our|his|her|their|your|so|very) )?(?P<verb>{_PAST_VERB})\b"
+    r"|(?:\b(?:am|is|are|was|were|been)|'m|'re) (?:\w+ly |just |still )?(?P<ongoing>[a-z]{2,}ing)\b"
+)
+# A preposition, unless it ends a verb: "she dropped by yesterday", "it fell through on 4 March".
+_PREPOSITION = (
+    r"(?:since|until|till|before|than|as of|(?<!looked )after|(?<!heard )from|(?<!talked )(?<!spoke )(?<!went )to|"
+    r"(?<!dropped )(?<!stopped )(?<!came )(?<!popped )(?<!swung )by|(?<!ed )(?<!paid )for|"
+    r"(?<!care )(?<!rid )(?<!ed )of|(?<!ed )(?<!you )about)"
+)
+
+
+def _keywords(text: str) -> list[str]:
+    words = (re.sub(r"'(?:s|ll|ve|re|d|m)$", "", word) for word in WORDS.split(text))
+    stems = WORDS.content(" ".join(_PRESENT_OF.get(word, word) for word in words))
+    return [stem for stem in stems if stem not in _LIGHT]
+
+
+def _actions(text: str) -> set[str]:
+    verbs = [match["verb"] or match["ongoing"] for match in _ACTION.finditer(text) if not match["article"]]
+    return set(_keywords(" ".join(verbs)))
+
+
+GRAMMAR = ClauseGrammar(
+    keywords=_keywords,
+    actions=_actions,
+    clause_break=re.compile(
+        r"[,:()]|\s-+\s|(?<=[a-z])--+|\b(?:but|so|because|although|though|while|when|whereas|which|who|then|"
+        r"after|before|since|until|now that|if|and(?= (?:i|we|he|she|they|you|it|my|now|then|the \w+ (?:is|was)|"
+        rf"today|yesterday|tomorrow|last|next|this|on|in|{_PAST_VERB})\b))\b"
+    ),
+    past=re.compile(
+        rf"\b(?:was|were|had|did|quit|(?<!'m )(?<! is )(?<! be )(?<!'s )(?<! are ){_PAST_VERB})\b"
+    ),
+    future=re.compile(
+        r"(?:\b(?:will|shall|gonna|going to|about to|plan(?:ning)? to)|'ll)\b"
+        r"(?! (?:never |always |just )?(?:forget|remember|admit|tell|say|be honest|confess|recall|love|laugh|"
+        r"guess|believe|know|be (?:glad|pleased|happy|proud)))|\bsee you\b|\bupcoming\b"
+    ),
+    unreal=re.compile(
+        r"n't\b|\b(?:not|never|nearly|almost|wish|would|could|should|might|maybe|supposed|meant|wanted|hoped|"
+        r"hoping|again|another|also|too|second|usually|always|every|was going to|used to)\b"
+    ),
+    pronoun=re.compile(r"\b(?:(?P<speaker>i|we)|(?P<listener>you)|(?P<other>he|she|they))\b"),
+    limit_before=re.compile(rf"\b(?:{_PREPOSITION}|starting|due|ending) (?:the )?$"),
+    limit_after=re.compile(r"'s\b| onwards?\b| at the latest\b"),
+    joiner=re.compile(" (?:on |in )?"),
+    clash_before=re.compile(
+        rf"\b(?:{_PREPOSITION} +\|(?:on|in|back)\b|(?:during|the|(?<!\ban )an?|my|our|your|every|this past) +\|)"
+    ),
+    clash_after=re.compile(r"\| +ago\b|^(?:on|in|back) .*\|'s\b|ago\|'s\b"),
+)
