@@ -11,6 +11,7 @@ from loom_pipeline.checks.values import MASK
 from loom_pipeline.languages import Language
 from loom_pipeline.story.session import Turn
 from loom_pipeline.timeline.brief import Brief
+from loom_pipeline.timeline.placeholders import inert
 from loom_pipeline.timeline.plan import StoryPlan
 
 # Beyond the bible's own text, which a crowded turn may have to carry.
@@ -98,7 +99,8 @@ def _bible_text(plan: StoryPlan, brief: Brief) -> str:
         parts += event.causes
         parts += [text for fact in event.facts for text in (fact.about, fact.value, *fact.aliases)]
     parts += [topic.about for topic in (*brief.closed_lists, *brief.known_topics, *brief.unknowns)]
-    return "\n".join(parts)
+    # The model sees, and so may quote, the inert spelling.
+    return "\n".join(dict.fromkeys([*parts, *map(inert, parts)]))
 
 
 def _error(code: str, position: int, fault: str, remedy: str) -> Finding:

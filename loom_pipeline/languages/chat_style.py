@@ -13,4 +13,4 @@ class ChatStyle(Protocol):
         """Whether `text` is plainly in another language. Words of `borrowed`, the bible's text, are fine."""
 
     def cut(self, text: str, start: int, end: int) -> str:
-        """`text` without the time expression at that span, and still readable. What precedes it stays put."""
+        """`text` without the time expression at that span, and still readable."""

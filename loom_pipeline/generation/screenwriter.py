@@ -1,0 +1,164 @@
+"""The call that writes a session, with its corrective re-asks."""
+
+import json
+import re
+from collections.abc import Iterable
+from itertools import zip_longest
+
+from loom_pipeline.checks.finding import Finding, errors_in
+from loom_pipeline.checks.session import SessionChecker
+from loom_pipeline.checks.values import MASK
+from loom_pipeline.generation.filler_topics import filler_subjects, near_miss
+from loom_pipeline.generation.prompt_text import clip, one_line, quoted, within
+from loom_pipeline.generation.scene import describe_age, describe_moment
+from loom_pipeline.generation.script import Script, read_script, script_schema
+from loom_pipeline.generation.writer import Assignment
+from loom_pipeline.hashing import seeded_random
+from loom_pipeline.providers.protocol import ChatModel, Message, Request
+from loom_pipeline.providers.structured import ask_json
+from loom_pipeline.providers.tokens import estimate_tokens
+from loom_pipeline.story.bible import Person
+from loom_pipeline.story.session import RawTurn
+from loom_pipeline.templates import render_prompt
+from loom_pipeline.timeline.brief import Brief, BriefEvent, BriefFact
+from loom_pipeline.timeline.placeholders import when
+from loom_pipeline.timeline.plan import StoryPlan
+
+JSON_TOKENS_PER_TURN = 14
+_OFF_LIMITS_TOKENS = 170
+_BACKGROUND_TOKENS = 60
+_CAUSES_TOKENS = 40
+_ITEM_TOKENS = 30
+# Left to itself, a model opens every session the same way.
+_OPENINGS = (
+    "straight in, mid-thought",
+    "a practical question, with the reason coming later",
+    "a line of small talk about the surroundings",
+    "a very short first turn",
+    "a small complaint or joke",
+    "typing in a hurry, between two other things",
+    "one long, rambling turn",
+)
+
+
+async def write_session(
+    model: ChatModel, plan: StoryPlan, checker: SessionChecker, assignment: Assignment
+) -> tuple[RawTurn, ...]:
+    """The try with the fewest errors, and among those the fewest warnings."""
+    tries: list[tuple[tuple[int, int], tuple[RawTurn, ...]]] = []
+
+    def corrections(script: Script) -> list[str]:
+        raw = read_script(script, assignment.brief)
+        findings = checker.check(assignment.brief, raw).findings
+        tries.append(((len(errors_in(findings)), len(findings)), raw))
+        return _corrections(findings)
+
+    await ask_json(model, session_request(plan, checker, assignment), Script, corrections)
+    return min(reversed(tries), key=lambda each: each[0])[1]
+
+
+def session_request(plan: StoryPlan, checker: SessionChecker, assignment: Assignment) -> Request:
+    brief = assignment.brief
+    material = sum(estimate_tokens(f"{f.about} {f.value}") + 10 for e in brief.foreground for f in e.facts)
+    material += sum(estimate_tokens(event.title) + 40 for event in brief.foreground)
+    # Room for a model that runs to nearly twice the usual length.
+    per_turn = JSON_TOKENS_PER_TURN + 2 * plan.language.chat.tokens_per_turn
+    return Request(
+        purpose="session",
+        system=_system_prompt(plan, checker, assignment),
+        messages=(Message("user", _session_prompt(plan, checker, assignment)),),
+        max_tokens=300 + material + per_turn * brief.turn_count,
+        schema=script_schema(brief),
+        temperature=0.9,
+    )
+
+
+def _system_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assignment) -> str:
+    brief = assignment.brief
+
+    def introduce(person: Person) -> str:
+        summary = checker.values.mask(person.summary) if brief.is_filler else person.summary
+        pronouns = f" ({person.pronouns})" if person.pronouns else ""
+        return one_line(f"{person.name}{pronouns}. {summary}")
+
+    return render_prompt(
+        "loom_pipeline.generation",
+        "screenwriter_system.jinja",
+        mask=MASK,
+        language=plan.language.name,
+        guidance=plan.language.chat.guidance,
+        persona=introduce(brief.persona),
+        partner=brief.partner and introduce(brief.partner),
+        for_replay=assignment.for_replay,
+    )
+
+
+def _session_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assignment) -> str:
+    brief, continuity, values = assignment.brief, assignment.continuity, checker.values
+
+    def recall(texts: Iterable[str], tokens: int) -> list[str]:
+        return within((clip(one_line(values.mask(text)), _ITEM_TOKENS) for text in texts), tokens)
+
+    ranks = zip_longest(brief.unknowns, brief.closed_lists, brief.known_topics)
+    causes = {cause for event in brief.foreground for cause in event.causes}
+    note = assignment.note or ""
+    return render_prompt(
+        "loom_pipeline.generation",
+        "screenwriter_session.jinja",
+        off_limits=recall((topic.about for rank in ranks for topic in rank if topic), _OFF_LIMITS_TOKENS),
+        summary=continuity.summary,
+        previous_chat=continuity.previous_chat,
+        told_since=continuity.told_since,
+        background=recall((e.title for e in brief.background if e.title not in causes), _BACKGROUND_TOKENS),
+        now=describe_moment(brief.start, plan.bible.timezone),
+        events=[_event_notes(e, brief, recall(e.causes, _CAUSES_TOKENS)) for e in brief.foreground],
+        subjects=filler_subjects(brief, values) if brief.is_filler else (),
+        near_miss=_near_miss_notes(brief, checker),
+        note=one_line(values.mask(note) if brief.is_filler else note),
+        opening=seeded_random(brief.seed, brief.key, "opening").choice(_OPENINGS),
+        turn_count=brief.turn_count,
+        opener=brief.opener,
+        closer=brief.speaker_of(brief.turn_count - 1),
+    )
+
+
+def _near_miss_notes(brief: Brief, checker: SessionChecker) -> dict[str, str] | None:
+    miss = near_miss(brief, checker.values) if brief.is_filler else None
+    return {"whose": miss.whose, "about": quoted(miss.about)} if miss else None
+
+
+def _event_notes(event: BriefEvent, brief: Brief, causes: list[str]) -> dict[str, object]:
+    return {
+        "id": json.dumps(event.id, ensure_ascii=False),
+        "title": quoted(event.title),
+        "teller": event.teller,
+        "age": describe_age(event.date, brief.start.date()),
+        "placeholder": when(event.id),
+        "detail": one_line(event.detail),
+        "causes": causes,
+        "photo": event.photo and quoted(event.photo),
+        "facts": [
+            {"speaker": f.speaker, "value": quoted(f.value), "about": quoted(f.about), "manner": _manner(f)}
+            for f in event.facts
+        ],
+    }
+
+
+def _manner(fact: BriefFact) -> str:
+    if fact.ended:
+        return "no longer: say plainly that it has ended or gone"
+    if fact.outdated:
+        return "only back then: say that it used to be so, and not what came after"
+    if fact.kind == "list":
+        return "one of them; name no others"
+    return "a change; leave the old value out" if fact.replaces else "true"
+
+
+def _corrections(findings: Iterable[Finding]) -> list[str]:
+    """Errors first, since a re-ask quotes only so many."""
+    corrections = []
+    for finding in sorted(findings, key=lambda finding: finding.severity != "error"):
+        if text := finding.correction:
+            needs_place = finding.turn is not None and not re.search(r"(?i)\b(?:turn|message) \d", text)
+            corrections.append(f"Turn {(finding.turn or 0) + 1}: {text}" if needs_place else text)
+    return list(dict.fromkeys(corrections))

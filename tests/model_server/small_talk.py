@@ -1,0 +1,64 @@
+"""The stand-in screenwriter's wording. It is bland on purpose, so that it says no story's values by chance."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Phrasebook:
+    gap: str
+    stop: str
+    news: tuple[str, ...]
+    facts: tuple[str, ...]
+    past: tuple[str, ...]
+    ended: tuple[str, ...]
+    # A remark is one choice from each of these, in order.
+    parts: tuple[str, ...]
+
+    def remark(self, draw, said, refused):
+        """A sentence that is not yet in `said`, and holds nothing `refused` if that can be helped."""
+        for _ in range(200):
+            choices = (draw.choice(re.split(r"\s*\|\s*", part)) for part in self.parts)
+            text = self.gap.join(choices) + self.stop
+            if text not in said and not any(word.casefold() in text.casefold() for word in refused):
+                break
+        said.add(text)
+        return text
+
+
+ENGLISH = Phrasebook(
+    gap=" ",
+    stop=".",
+    news=("Here is the news: {title} {when}.", "So, {title} {when}.", "For the record, {title} {when}."),
+    facts=("As it stands, {about} is {value}.", "Oh, and {about} is {value}.", "So {about} is {value}."),
+    past=("Back then, {about} used to be {value}.",),
+    ended=("As for {about}, it is no longer {value}.",),
+    parts=(
+        """Honestly,|Anyway,|Mind you,|Oddly enough,|To be fair,|All the same,|Frankly,|Then again,|In a way,|
+        Besides,|On reflection,|Granted,|If anything,|Either way,|Somehow|Admittedly,|Between us,""",
+        """the whole business|that sort of thing|all the fuss|the waiting|the tidying up|the guesswork|
+        the fiddly bit|this muddle|the rigmarole|the dithering|any shortcut|the usual faff|each attempt|
+        the back and forth|the groundwork|a fresh start|the small print|the last stretch|every detour""",
+        """feels|seems|gets|looks|sounds|turns out|ends up|proves|becomes|stays|comes across as""",
+        """simpler|trickier|less daunting|more bearable|oddly soothing|rather tedious|quite manageable|
+        a bit absurd|worthwhile|overrated|clearer|messier|fairly harmless|more tempting|less urgent""",
+        """after a pause|with some patience|once you begin|from a distance|when nobody hurries|in hindsight|
+        with a little practice|on closer inspection|when it is written down|without an audience|
+        after a proper think|in good company|bit by bit|than people admit|when you talk it over""",
+    ),
+)
+CHINESE = Phrasebook(
+    gap="",
+    stop="。",
+    news=("跟你说，{when}{title}。", "对了，{when}{title}。", "说个事，{when}{title}。"),
+    facts=("{about}是{value}。", "对了，{about}是{value}。", "顺便说一下，{about}就是{value}。"),
+    past=("{about}以前是{value}。",),
+    ended=("{about}已经不再是{value}了。",),
+    parts=(
+        "说实话，|不过，|其实，|话说回来，|仔细想想，|反正，|怎么说呢，|说来也怪，|总之，|依我看，|老实讲，|你别说，",
+        "这种事情|那些琐事|来回折腾|收拾残局|干等着|瞎琢磨|临时变卦|从头再来|拿主意|理清头绪|抄近路|抠细节",
+        "慢慢来的话|习惯了以后|换个角度看|有人搭把手|静下心来|真做起来|回头再看|聊开了之后|写下来以后|不着急的时候",
+        "也没那么难|还挺有意思|反倒更省心|多少有点烦|比想象中顺|就清楚多了|还算值得|确实费神|倒也踏实|总归有办法",
+    ),
+)
+PHRASEBOOKS = {"en": ENGLISH, "zh": CHINESE}
