@@ -1,4 +1,4 @@
-"""The stand-in screenwriter's wording. It is bland on purpose, so that it says no story's values by chance."""
+"""The stand-in screenwriter's wording: bland, so that it says no story's values by chance."""
 
 import re
 from dataclasses import dataclass
