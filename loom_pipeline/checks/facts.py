@@ -56,7 +56,7 @@ def _reading(turn: Turn, mention: ValueMention, about: str) -> Reading:
 
 
 def _reads_as(wanted: Stance, fact: LedgerEntry | BriefFact, turn: Turn, mention: ValueMention) -> bool:
-    """Code's veto. It knows few ways to say that something ended, so it asks only that nothing says otherwise."""
+    """Code's veto. It knows few ways to say that a thing is over, so there it only rules out a hedge."""
     reading = _reading(turn, mention, fact.about)
     return reading == "asserted" if wanted == "asserted" else reading not in HEDGES
 
@@ -81,8 +81,8 @@ def _check_said(plan: StoryPlan, fact: BriefFact, turns: Sequence[Turn]) -> Find
     else:
         code, position, message = "fact-unsaid", None, f"{speaker} never says {subject}."
     correction = (
-        f'{speaker} must say "{fact.value}" in exactly those words, and make clear in the same message that it '
-        f"is {fact.about}. State it as {manner}, with no question, doubt or plan in that sentence."
+        f'{speaker} must say "{fact.value}" in exactly those words, and make clear in the same message '
+        f"that it is {fact.about}. State it as {manner}, with no question, doubt or plan in that sentence."
     )
     is_agents = any(turn.agent for turn in turns if turn.speaker == fact.speaker)
     return Finding(

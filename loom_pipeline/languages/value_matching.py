@@ -90,7 +90,8 @@ class ValueIndex(Generic[_T]):
         self._prefixes: set[tuple[str, ...]] = set()
 
     def add(self, spelling: str, item: _T) -> None:
-        if key := spelling_key(spelling):
+        # With its own "?" or "!", a title such as "Why Not?" does not pass for a question.
+        for key in {spelling_key(spelling), tuple(token.text for token in tokenize(spelling))} - {()}:
             self._items.setdefault(key, []).append(item)
             self._prefixes.update(key[:length] for length in range(1, len(key) + 1))
 

@@ -14,7 +14,11 @@ from loom_pipeline.timeline.brief import Brief, BriefEvent
 
 _SUMMARY_CHARACTERS = 100
 _MOST_TAGS = 6
-_INTENTION = re.compile(r"\bI(?: still need| need|'m going| am going| plan) to ([^.!?,;]{8,120})[.!]")
+_INTENTION = re.compile(
+    r"(?:^|[.!?] )I(?: still need| need|'m going| am going| plan) to ([^.!?,;]{8,120})[.!]"
+)
+_WILL_TRY = re.compile(r"\b(?:I'll try it|worth a try|I can do that)\b", re.IGNORECASE)
+_TIME_WORDS = lexicon.words("today yesterday tomorrow day week month year time lot lots")
 _DECISION = re.compile(r"\bI(?:'ve| have)? decided to ([^.!?,;]{4,120})")
 _SOMEONE_ELSES = re.compile(
     r"\b(?:friend|neighbou?r|colleague|cousin|someone|somebody)(?: else)?'s\b|\btheir\b"
@@ -40,13 +44,17 @@ def analyze_session(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Analysis
         summary = (
             f"{name} asks about {'; '.join(topics)}." if topics else f"{name} chats about everyday things."
         )
-    own_text = " ".join(turn.text for turn in turns if turn.speaker == "user" or brief.partner)
+    own_text = " ".join(
+        turn.text
+        for turn in turns
+        if (turn.speaker == "user" or brief.partner) and not _everyday_topics([turn])
+    )
     observations = [Observation(speaker=e.teller, text=notes.as_sentence(e.title), turn=at) for e, at in told]
     return Analysis(
         focus=focus,
         summary=_fitted(summary),
-        tags=_tags(cast, [event.title for event in events] or topics),
-        open_loops=_actions(_INTENTION, own_text),
+        tags=_tags(cast, [event.title for event in events] or topics, " ".join(e.detail for e in events)),
+        open_loops=(*_actions(_INTENTION, own_text), *_advice_to_try(turns)),
         decisions=_actions(_DECISION, own_text),
         tone=_tone(events),
         observations=(*observations, *_stated_facts(brief, turns, labels)),
@@ -115,16 +123,22 @@ def _everyday_topics(turns: Sequence[Turn]) -> list[str]:
     return list(dict.fromkeys(topic for turn in turns for topic, ask, *_ in dialogues if ask in turn.text))
 
 
-def _tags(cast: Cast, titles: Sequence[str]) -> tuple[str, ...]:
-    """The titles' nouns, the most frequent first."""
-    names = {word for person in cast.characters.values() for word in person.names[0].lower().split()}
+def _advice_to_try(turns: Sequence[Turn]) -> Iterator[str]:
+    for question, reaction in zip(turns, turns[2:], strict=False):
+        if _WILL_TRY.search(reaction.text):
+            yield from (f"Try the advice on {topic}" for topic in _everyday_topics([question]))
+
+
+def _tags(cast: Cast, titles: Sequence[str], details: str) -> tuple[str, ...]:
+    """The titles' nouns, the most frequent first. The details make up the two that a slice should have."""
+    names = {word for person in cast.characters.values() for word in " ".join(person.names).lower().split()}
     nouns: Counter[str] = Counter()
-    for title in titles:
-        for word in notes.nouns_of(title):
-            if word not in names and len(word) > 2:
+    for text in (*titles, details):
+        for word in notes.nouns_of(notes.without_title_case(text, cast.names)):
+            if word not in names | _TIME_WORDS and len(word) > 2 and (text is not details or len(nouns) < 2):
                 nouns[lexicon.classes(word).get("NOUN", (word,))[0]] += 1
     tags = [noun for noun, _ in nouns.most_common(_MOST_TAGS)]
-    return tuple(tags if len(tags) > 1 else dict.fromkeys([*tags, "everyday life"]))
+    return tuple(tags if len(tags) > 1 else dict.fromkeys([*tags, "news" if details else "everyday life"]))
 
 
 def _actions(pattern: re.Pattern[str], text: str) -> tuple[str, ...]:

@@ -33,12 +33,14 @@ class Thread:
     has_feeling: bool = False
 
     def groups(self) -> list[list[Point]]:
-        """The points, shared among the exchanges. The news itself stands alone where it can."""
+        """The points, shared among the exchanges. The news and its detail stand alone where they can."""
         if self.exchanges == 1:
             return [self.points]
-        rest, count = self.points[1:], self.exchanges - 1
+        alone = 2 if self.exchanges > 2 and self.points[1].kind == "detail" else 1
+        rest, count = self.points[alone:], self.exchanges - alone
         cuts = [len(rest) * part // count for part in range(count + 1)]
-        return [self.points[:1], *(rest[cuts[part] : cuts[part + 1]] for part in range(count))]
+        shares = (rest[cuts[part] : cuts[part + 1]] for part in range(count))
+        return [*([point] for point in self.points[:alone]), *shares]
 
 
 @dataclass
@@ -55,14 +57,14 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Outline:
-    # Exchanges left over for talk about other things, and whether there is room to hand over and to say goodbye.
+    # Exchanges left over for small talk, and whether there is room to hand over and to say goodbye.
     spare: int
     hands_over: bool
     closes: bool
 
 
-# More would make an interview of it.
-_MOST_EXCHANGES = 4
+# More would make an interview of it, so only a crowd of facts gets more.
+_MOST_EXCHANGES = 3
 
 
 def share_out(threads: list[Thread], opener: Role, turn_count: int, wants_goodbye: bool) -> Outline:
@@ -109,7 +111,7 @@ def share_out(threads: list[Thread], opener: Role, turn_count: int, wants_goodby
 
 
 def weave(exchanges: list[Exchange], opener: Role, turn_count: int) -> list[tuple[list[str], str | None]]:
-    """The sentences and the photo of each turn. What finds no turn of its own joins its speaker's last one."""
+    """Each turn's sentences and photo. What finds no turn of its own joins its speaker's last one."""
     sentences: list[list[str]] = [[] for _ in range(turn_count)]
     photos: list[str | None] = [None] * turn_count
     position = -2
@@ -133,6 +135,6 @@ def _last_turn_by(position: int, turn_count: int) -> int:
 def _crowding(thread: Thread, most_points: int) -> float:
     """How many points its fullest exchange holds; 0 if no more exchanges would help."""
     fullest = max(map(len, thread.groups()))
-    limit = _MOST_EXCHANGES if most_points < 3 else len(thread.points)
+    limit = _MOST_EXCHANGES if most_points < 2 else len(thread.points)
     wants_more = fullest > most_points or (thread.exchanges == 1 and fullest > 1)
     return fullest + (thread.exchanges == 1) if wants_more and thread.exchanges < limit else 0

@@ -1,8 +1,9 @@
 """Stock phrases, dealt so that no two turns of a story get the same hand.
 
-Every turn of a kind has a serial number, made from its session's ordinal and its place in the session. It takes
-card `serial % size` from each of its decks. The sizes share no factor, so by the Chinese remainder theorem a hand
-comes round again only after the product of the sizes, and no session needs to know what another one said.
+Every turn of a kind has a serial number, made from its session's ordinal and its place in the session.
+It takes card `serial % size` from each of its decks. The sizes share no factor, so by the Chinese remainder
+theorem a hand comes round again only after the product of the sizes, and no session needs to know what
+another one said.
 """
 
 import itertools
@@ -17,11 +18,12 @@ from typing import Any
 import yaml
 
 from loom_pipeline.hashing import seeded_random
+from loom_pipeline.languages.en.retelling.notes import mid_sentence
 from loom_pipeline.languages.value_matching import ValueIndex
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.plan import StoryPlan
 
-# Sessions are numbered in blocks of this prime, so that a story's first block spends no serial on unused turns.
+# Sessions are numbered in blocks of this prime, so that the first block spends no serial on unused turns.
 _BLOCK = 41
 _CHOICE = re.compile(r"\[([^\[\]]*)\]")
 
@@ -35,11 +37,21 @@ def read_phrases(name: str) -> Any:
     return yaml.load(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
 
 
+def join_phrases(phrases: Sequence[str]) -> str:
+    """A phrase with no full stop, such as "Well,", runs on into the next."""
+    text = ""
+    for phrase in filter(None, phrases):
+        runs_on = text.endswith(",") or text[-1:].isalpha()
+        text += f" {mid_sentence(phrase) if runs_on else phrase}"
+    return text.strip()
+
+
 class Phrasebook:
     """A story's decks: shuffled by its seed, and without the phrases that hold one of its ledger values."""
 
     def __init__(self, plan: StoryPlan) -> None:
-        self._seed = plan.settings.seed
+        # The name keeps the stories of one dataset from all opening with the same words.
+        self._seed = (plan.settings.seed, plan.bible.persona.name)
         self._rules = plan.language.values
         self._values: ValueIndex[str] = ValueIndex(self._rules)
         for spelling in dict.fromkeys(s for e in plan.ledger.entries for s in (e.value, *e.aliases)):
@@ -95,8 +107,12 @@ class Dealer:
             hand.append(deck[serial % size])
         return hand
 
-    def phrases(self, kind: str, *paths: str, per_session: int | None = None) -> list[str]:
-        return [card[0] for card in self.cards(self.serial(kind, per_session), paths)]
+    def deck_size(self, path: str) -> int:
+        return len(self._book.deck(path))
+
+    def phrases(self, kind: str, *paths: str, per_session: int | None = None, skip: int = 0) -> list[str]:
+        """Kinds that share a deck `skip` different numbers of hands, so as not to echo each other."""
+        return [card[0] for card in self.cards(self.serial(kind, per_session) + skip * _BLOCK, paths)]
 
     def phrase(self, path: str) -> str:
         """One phrase of a turn that something else makes unique."""
@@ -108,4 +124,5 @@ def _cards(entry: str | list[str]) -> list[Card]:
     if isinstance(entry, list):
         return [tuple(entry)]
     options = [piece.split("|") if place % 2 else [piece] for place, piece in enumerate(_CHOICE.split(entry))]
-    return [(" ".join("".join(pieces).split()),) for pieces in itertools.product(*options)]
+    phrases = (" ".join("".join(pieces).split()) for pieces in itertools.product(*options))
+    return [(phrase[:1].upper() + phrase[1:],) for phrase in phrases]

@@ -31,7 +31,10 @@ class SmallTalk:
             hands = (self._dealer.cards(serial, (EVERYDAY, f"talk.{lead}")) for lead in leads)
             # A dialogue's first line is its topic.
             turns = [[lead[0], dialogue[place]] for place, (dialogue, lead) in enumerate(hands, start=1)]
-            exchanges += [Exchange(speaker, *turns[:2]), Exchange(speaker, *turns[2:])]
+            if 0 <= serial < self._dealer.deck_size(EVERYDAY):
+                # The first time that a dialogue comes up, its answers need nothing to set them apart.
+                turns[1][0] = turns[3][0] = ""
+            exchanges += [Exchange(speaker, turns[0], turns[1]), Exchange(speaker, turns[2], turns[3])]
         return exchanges[:count]
 
     def near_miss(self, speaker: Role) -> list[Exchange]:
@@ -49,9 +52,14 @@ class SmallTalk:
         """A word about an earlier event, with neither its date nor its facts."""
         for event in self._dealer.random.sample(self._brief.background, len(self._brief.background)):
             clause = self._statements.recall(event.title, speaker, event.teller)
-            if clause is None:
+            news = read_news(event.title)
+            if (
+                clause is None
+                or news.mood == "grave"
+                or any(event.title in told.causes for told in self._brief.foreground)
+            ):
                 continue
-            tone = "heavy" if read_news(event.title).is_heavy else "light"
+            tone = "heavy" if news.is_heavy else "light"
             side = "own" if event.teller == speaker else "other"
             if side == "other" and self._for_replay:
                 continue

@@ -1,7 +1,7 @@
-"""A bible's events and facts as sentences of the chat. All text that leaves here is escaped for a raw turn."""
+"""A bible's events and facts as sentences of the chat, escaped for a raw turn."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 
 from loom_pipeline.checks.values import ValueFinder
@@ -41,15 +41,24 @@ class Cast:
             "assistant": self._describe(bible.partner, "assistant", ()) if bible.partner else _ASSISTANT,
         }
 
-    def is_first_use(self, event: BriefEvent, text: str) -> bool:
+    @cached_property
+    def names(self) -> frozenset[str]:
+        bible = self.plan.bible
+        values = (f"is {entry.value}" for entry in self.plan.ledger.entries if " " not in entry.value)
+        people = {person.first_name for person in self.characters.values()}
+        return frozenset(people) | notes.proper_names(
+            (bible.persona.summary, *(event.detail for event in bible.events), *values)
+        )
+
+    def is_first_use(self, event: BriefEvent, text: Hashable) -> bool:
         return self._first_uses.get(text) == event.id
 
     @cached_property
-    def _first_uses(self) -> dict[str, str]:
-        first: dict[str, str] = {}
+    def _first_uses(self) -> dict[Hashable, str]:
+        first: dict[Hashable, str] = {}
         for event_id in self.plan.calendar.told_in:
             event = self.plan.events[event_id]
-            values = (entry.value for entry in self.plan.ledger.of_event(event_id))
+            values = ((e.about, e.value, e.ended) for e in self.plan.ledger.of_event(event_id))
             for text in (event.title, event.detail, *values):
                 first.setdefault(text, event_id)
         return first
@@ -70,12 +79,12 @@ class Statements:
     def tell(self, event: BriefEvent) -> tuple[str, str]:
         """The sentence that names and dates the event, and its detail, which may come out empty."""
         voice = self._voice(event.teller, event.teller)
-        title = voice.retell(self._tidy_title(event.title, event.teller, event.detail))
+        title = voice.retell(self._tidy_title(event.title, event.teller))
         told = []
         for sentence in notes.split_sentences(event.detail):
             owner = self._cast.characters[event.teller]
             # Even a sentence that is left out may settle whom the next one is about.
-            retold = voice.retell(notes.with_subject(sentence, owner))
+            retold = voice.retell(notes.with_subject(sentence, owner, self._cast.names))
             if retold.is_sure and self._is_safe(sentence, event.facts):
                 told.append(notes.as_sentence(retold.text))
             elif not retold.is_sure:
@@ -87,7 +96,7 @@ class Statements:
         if self._cast.values.find(title):
             return None
         retold = self._voice(speaker, teller).retell(self._tidy_title(title, teller))
-        return escape(notes.mid_sentence(retold.text)) if retold.has_verb else None
+        return escape(notes.mid_sentence(retold.text, self._cast.names)) if retold.has_verb else None
 
     def state(self, fact: BriefFact, teller: Role) -> str:
         about, value = self._topic(fact.about, fact.speaker, teller), fact.value
@@ -137,7 +146,7 @@ class Statements:
 
     def _headline(self, event: BriefEvent, title: str, is_clause: bool) -> str:
         if not is_clause:
-            frame, title = "events.dated_phrase", notes.with_article(title)
+            frame, title = "events.dated_phrase", notes.with_article(title, self._cast.names)
         elif _HAS_SECOND_PART.search(title):
             # At the end, the time would seem to belong to the second part.
             frame = "events.dated_first"
@@ -147,11 +156,11 @@ class Statements:
         said = (
             notes.as_sentence(title)[: len(title)]
             if template.startswith("{title}")
-            else notes.mid_sentence(title)
+            else notes.mid_sentence(title, self._cast.names)
         )
         return template.format(title=escape(said), when=when(event.id))
 
-    def _tidy_title(self, title: str, teller: Role, detail: str = "") -> str:
+    def _tidy_title(self, title: str, teller: Role) -> str:
         """Without a date of its own: the calendar alone says when it happened."""
         undated = title
         for mention in reversed(self._language.dates.find(title, self._brief.start.date())):
@@ -159,8 +168,10 @@ class Statements:
             undated = f"{_BEFORE_A_DATE.sub('', before)} {re.sub(r'^.s(?= )', '', after)}"
         undated = re.sub(r" (?=[,:])|\( ?\)", "", " ".join(undated.split())).strip(" ,:;-–—.!")
         undated = undated if any(map(str.isalpha, undated)) else title
-        names = " ".join(("", detail, self._brief.persona.summary, *self._cast.characters["user"].names))
-        return notes.with_subject(notes.without_title_case(undated, names), self._cast.characters[teller])
+        names = self._cast.names
+        return notes.with_subject(
+            notes.without_title_case(undated, names), self._cast.characters[teller], names
+        )
 
     def _is_safe(self, sentence: str, due: Sequence[BriefFact]) -> bool:
         """A note's own dates were not written for the session's day, and its values may not hold on it."""
@@ -189,7 +200,8 @@ class Statements:
     def _topic(self, about: str, speaker: Role, teller: Role) -> str:
         # A word in front keeps the topic's first word from being taken for the start of a sentence.
         retold = self._voice(speaker, teller).retell(f"; {about.rstrip('.?')}", past=False)
-        return notes.with_article(notes.mid_sentence(retold.text[1:].strip() or about))
+        spoken = re.sub(r" (?:that|which|whom) (?=(?:I|you|we|my) )", " ", retold.text[1:].strip() or about)
+        return notes.with_article(notes.mid_sentence(spoken, self._cast.names), self._cast.names)
 
     def _voice(self, speaker: Role, teller: Role) -> Voice:
         characters = self._cast.characters

@@ -1,5 +1,7 @@
 """The exchanges in which an event is told and answered."""
 
+from itertools import pairwise
+
 from loom_pipeline.generation.draft.mood import News, read_news
 from loom_pipeline.generation.draft.outline import Exchange, Point, Thread
 from loom_pipeline.generation.draft.phrasebook import Dealer
@@ -25,18 +27,18 @@ class Telling:
             points.append(Point("detail", detail, self._cast.is_first_use(event, event.detail)))
         for fact in event.facts:
             if fact.speaker == event.teller:
-                is_fresh = self._cast.is_first_use(event, fact.value)
+                is_fresh = self._cast.is_first_use(event, (fact.about, fact.value, fact.ended))
                 points.append(Point("fact", self._statements.state(fact, event.teller), is_fresh, fact))
         answers = [fact for fact in event.facts if fact.speaker != event.teller]
         return Thread(event, read_news(event.title, event.detail), points, answers)
 
     def exchanges(self, thread: Thread, lead: str, is_crowded: bool) -> list[Exchange]:
-        """`lead` says what came before: "first", "next" or "after_talk". Crowded events share turns."""
+        """`lead` says what came before: see events.yaml. Crowded events share turns."""
         event, groups = thread.event, thread.groups()
         exchanges = []
         for place, group in enumerate(groups):
-            says = [point.text for point in group]
-            following = groups[place + 1][0].kind if place + 1 < len(groups) else None
+            says = self._sentences(group)
+            following: str | None = groups[place + 1][0].kind if place + 1 < len(groups) else None
             following = following or ("feeling" if thread.has_feeling else None)
             if place == 0:
                 says.insert(0, self._lead(thread, lead))
@@ -45,9 +47,6 @@ class Telling:
                 if group[0].kind == "fact":
                     says.insert(0, self._dealer.phrase("events.to_facts"))
                 reply = self._acknowledgement(thread.news, group[-1], following)
-            # A cause names another event, so it stays out of the turn that gives this one's date.
-            if place == 1:
-                says += self._cause(event, len(group))
             if not any(point.is_fresh for point in group) and not (is_crowded and lead == "next"):
                 says += self._dealer.phrases("aside", "events.aside.first", "events.aside.second")
             exchanges.append(Exchange(event.teller, says, reply))
@@ -56,18 +55,29 @@ class Telling:
             shared.photo_of = event.id
             if not is_crowded:
                 shared.says.append(self._dealer.phrase("events.photo"))
-                shared.reply.insert(1, self._dealer.phrase("replies.photo"))
+                shared.reply.insert(int(len(groups) == 1), self._dealer.phrase("replies.photo"))
+        # A cause names another event, so it stays out of the turn that gives this one's date.
+        if len(groups) > 1 and len(groups[1]) < 3:
+            exchanges[1].says += self._cause(event)
         if thread.has_feeling:
             exchanges.append(self._feeling(thread))
         return self._with_answers(thread, exchanges)
+
+    def _sentences(self, group: list[Point]) -> list[str]:
+        says = [group[0].text]
+        for earlier, point in pairwise(group):
+            if earlier.kind == "fact":
+                says.append(self._dealer.phrase("events.next_fact"))
+            says.append(point.text)
+        return says
 
     def _lead(self, thread: Thread, lead: str) -> str:
         if (self._brief.start.date() - thread.event.date).days > _LATE_DAYS:
             return self._dealer.phrase("events.lead.late")
         return self._dealer.phrase(f"events.lead.{lead}.{'heavy' if thread.news.is_heavy else 'light'}")
 
-    def _cause(self, event: BriefEvent, points: int) -> list[str]:
-        for title in reversed(event.causes if points < 3 else ()):
+    def _cause(self, event: BriefEvent) -> list[str]:
+        for title in reversed(event.causes):
             teller = next((e.teller for e in self._brief.background if e.title == title), event.teller)
             if title not in self._causes_given and (
                 clause := self._statements.recall(title, event.teller, teller)
@@ -79,7 +89,7 @@ class Telling:
     def _reaction(self, news: News, following: str | None) -> list[str]:
         remark = f"themes.{news.theme}.remarks" if news.theme else f"replies.remark.{news.mood}"
         decks = (f"replies.opening.{news.mood}", self._ending(news, following), remark)
-        opening, ending, said = self._dealer.phrases("reaction", *decks)
+        opening, ending, said = self._dealer.phrases("reaction", *decks, skip=6)
         return [opening, said, ending]
 
     def _acknowledgement(self, news: News, point: Point, following: str | None) -> list[str]:
@@ -105,7 +115,7 @@ class Telling:
         mood = thread.news.mood
         says = self._dealer.phrases("feeling", "events.next_step", f"events.feeling.{mood}")
         reply = self._dealer.phrases(
-            "comfort", f"replies.wish.{mood}", f"replies.comfort.{mood}", "replies.nod"
+            "comfort", f"replies.wish.{mood}", f"replies.comfort.{mood}", "replies.nod", skip=9
         )
         return Exchange(thread.event.teller, says[::-1], reply[::-1])
 

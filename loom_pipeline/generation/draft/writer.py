@@ -3,7 +3,7 @@
 from loom_pipeline.errors import InputError
 from loom_pipeline.generation.draft.analyzer import analyze_session
 from loom_pipeline.generation.draft.outline import Exchange, Outline, Thread, share_out, weave
-from loom_pipeline.generation.draft.phrasebook import Dealer, Phrasebook
+from loom_pipeline.generation.draft.phrasebook import Dealer, Phrasebook, join_phrases
 from loom_pipeline.generation.draft.small_talk import SmallTalk
 from loom_pipeline.generation.draft.statements import Cast, Statements
 from loom_pipeline.generation.draft.telling import Telling
@@ -19,12 +19,12 @@ DRAFT_VERSION = 1
 
 
 class DraftWriter:
-    """A `SessionWriter` for English stories. Build one for a story and share it: it indexes the bible."""
+    """A `SessionWriter` for English. Build one for a story and share it: it indexes the bible."""
 
     def __init__(self, plan: StoryPlan) -> None:
         if plan.language.code != "en":
             raise InputError(
-                f"The story {plan.name!r} is in {plan.language.name}, and the draft writer only writes English. "
+                f"{plan.name!r} is in {plan.language.name}, and the draft writer only writes English. "
                 "Use a model: set DEEPSEEK_API_KEY, or choose one with --provider."
             )
         self._cast = Cast(plan)
@@ -50,14 +50,15 @@ class _Script:
         brief = self._brief
         events = sorted(brief.foreground, key=lambda event: event.teller != brief.opener)
         threads = [self._telling.thread(event) for event in events]
-        outline = share_out(threads, brief.opener, brief.turn_count, self._dealer.random.random() < 0.7)
+        wants_goodbye = self._dealer.random.random() < 0.8 or any(thread.news.is_heavy for thread in threads)
+        outline = share_out(threads, brief.opener, brief.turn_count, wants_goodbye)
         exchanges = self._with_news(threads, outline) if threads else self._without_news(outline)
         if outline.closes:
             is_heavy = bool(threads) and threads[-1].news.is_heavy
             exchanges.append(self._talk.goodbye(exchanges[-1].speaker, is_heavy))
         exchanges[0].says.insert(0, self._greeting(brief.opener))
         return tuple(
-            RawTurn(speaker=brief.speaker_of(position), text=" ".join(filter(None, said)), photo_of=photo)
+            RawTurn(speaker=brief.speaker_of(position), text=join_phrases(said), photo_of=photo)
             for position, (said, photo) in enumerate(weave(exchanges, brief.opener, brief.turn_count))
         )
 
@@ -74,11 +75,9 @@ class _Script:
         wants_look_back = spare % 2 or (spare and self._dealer.random.random() < 0.25)
         looking_back = self._talk.look_back(closer) if wants_look_back and not is_heavy else []
         spare -= len(looking_back)
-        early = (
-            spare
-            if is_heavy
-            else min(spare, 2 * self._dealer.random.randint(0, 1 + spare // 4) * (spare > 1))
-        )
+        early = spare if is_heavy else 0
+        if not is_heavy and self._brief.ordinal and spare > 1 and self._dealer.random.random() < 0.3:
+            early = 2 * self._dealer.random.randint(1, spare // 2)
         exchanges = self._talk.chat(opener, early, opens=True)
         is_crowded = 2 * len(threads) > self._brief.turn_count + 1
         speaker, lead = opener, "after_talk" if early else "first"
@@ -95,7 +94,12 @@ class _Script:
         return exchanges + looking_back + self._talk.chat(closer, spare - early, opens=False)
 
     def _greeting(self, speaker: Role) -> str:
-        if self._brief.partner is None:
-            return self._dealer.phrase("talk.hello.again" if self._brief.ordinal else "talk.hello.first")
-        name = self._cast.characters["assistant" if speaker == "user" else "user"].first_name
-        return self._dealer.phrase("talk.hello.friend").format(name=escape(name))
+        characters = self._cast.characters
+        if self._brief.partner:
+            path, named = "friend", characters["assistant" if speaker == "user" else "user"]
+        else:
+            path, named = (
+                "again" if self._brief.ordinal or self._brief.is_filler else "first",
+                characters[speaker],
+            )
+        return self._dealer.phrase(f"talk.hello.{path}").format(name=escape(named.first_name))

@@ -33,7 +33,8 @@ _SENTENCE_END = re.compile(r"(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\bst)[.!?]
 _SUBJECT = r"(?:i|we|you|he|she|they|it|that|there|this)\b"
 _CLAUSE_BREAK = re.compile(
     r"[,:](?!\d)|[;()—]|\s[-–]+\s|\b(?=(?:but|because|although|though|whereas|which|until)\b)"
-    rf"|\b(?=(?:and|so|since|when|while|after|before|now that) (?:now |then )?(?:{_SUBJECT}|my\b|the\b|our\b))"
+    rf"|\b(?=(?:and|so|since|when|while|after|before|now that) (?:now "
+    rf"|then )?(?:{_SUBJECT}|my\b|the\b|our\b))"
 )
 _OWN_CLAUSE = re.compile(
     rf"\b(?:{_SUBJECT}|(?:is|are|was|were|has|have|had|costs?|comes?|came|went|got|says?|said|but|just|only"
@@ -41,8 +42,10 @@ _OWN_CLAUSE = re.compile(
 )
 # Phrases that look like a hedge and leave the statement standing.
 _HARMLESS = re.compile(
-    r"\b(?:(?:still )?(?:can't|cannot|couldn't|can not|won't|wouldn't|'ll never|will never|never|don't|didn't)"
-    r" (?:quite |even )?(?:believe|get over|guess|forget|get enough of|stop \w+ing|wait|resist|help|regret|mind"
+    r"\b(?:(?:still )?(?:can't|cannot|couldn't|can not|won't"
+    r"|wouldn't|'ll never|will never|never|don't|didn't)"
+    r" (?:quite |even )?(?:believe|get over|guess|forget|get enough of"
+    r"|stop \w+ing|wait|resist|help|regret|mind"
     r"|be happier|go wrong with|beat|reali[sz]e)|not (?:only|just|bad|to mention|gonna lie|going to lie)"
     r"|no (?:wonder|doubt|joke|kidding|surprise|less than)|believe it or not|nothing (?:beats|but|like)"
     r"|(?:would you|can you) believe|did i (?:tell you|mention|say)|(?:did|do) you know|guess what"
@@ -53,7 +56,8 @@ _HARMLESS = re.compile(
     r"(?<!ll try)(?<!ll use)(?<!ll pick)(?<!ll add)(?<!ll go with)(?<!ll go for)(?<!ll start with)"
     r"(?<!to try)(?<!to use)(?<!to pick)(?<!to add)(?<!to go with)(?<!to go for)(?<!should try)"
     r"|you(?:'ll| will| could| should| might| may|'d)(?: want to| like| need)?"
-    r"|(?:in|of|since|last|this|until|by|early|late|\d) may|may \d+|(?:my|the|a|our|new) (?:\w+ )?plan(?! is| was))\b"
+    r"|(?:in|of|since|last|this|until|by|early|late|\d) may|may \d+"
+    r"|(?:my|the|a|our|new) (?:\w+ )?plan(?! is| was))\b"
     r"|'ll never guess"
 )
 _PLAN = re.compile(
@@ -80,9 +84,11 @@ _EARLIER = re.compile(
 )
 _CONDITION = re.compile(r"^\W*(?:(?:and|but|so|only|even|what) )?(?:if|unless|assuming|suppose|provided)\b")
 _DOUBT_ALONE = re.compile(
-    r"^\W*(?:(?:and|but|or|so|though|well) )?(?:maybe|perhaps|probably|possibly|hopefully|in theory|supposedly"
+    r"^\W*(?:(?:and|but|or|so|though|well) )?(?:maybe|perhaps"
+    r"|probably|possibly|hopefully|in theory|supposedly"
     r"|i (?:think|guess|hope|suppose|reckon|believe)|(?:just )?kidding|not really|or not|i wish|or so i \w+"
-    r"|(?:i'm )?not (?:sure|certain)(?: yet)?|(?:it's|that's|nothing is|nothing's) (?:not )?(?:decided|confirmed"
+    r"|(?:i'm )?not (?:sure|certain)(?: yet)?|(?:it's|that's"
+    r"|nothing is|nothing's) (?:not )?(?:decided|confirmed"
     r"|final|settled) yet|(?:i )?haven't decided(?: yet)?|we'll see)\W*$"
 )
 _DENIAL_AFTER = re.compile(
@@ -99,7 +105,8 @@ _QUESTION_OPENING = re.compile(
     rf"(?:n't)? (?:{_SUBJECT}|the\b|my\b|your\b|$)|(?:what|how) about\b)"
 )
 _ASKING_CLAUSE = re.compile(
-    r"\W*(?:(?:and|but|so|or) )?(?:is|are|was|were|do|does|did|can|could|should|would|will|have|has|am|what|how"
+    r"\W*(?:(?:and|but|so|or) )?(?:is|are|was|were|do|does"
+    r"|did|can|could|should|would|will|have|has|am|what|how"
     r"|why|where|who|which|any|isn't|doesn't|don't|you know|remember|thoughts)\b"
 )
 _TAG_QUESTION = re.compile(r"\W*(?:\w+n't|is|was|are|do|did) (?:it|you|they|he|she|i)\W*$")
@@ -167,7 +174,7 @@ class EnglishValues(ValueMatching):
 
 
 def _governing_words(clauses: list[str], tail: str) -> str:
-    """The value's clause. A list item or an apposition has no verb, so the clause before it governs it too."""
+    """The value's clause. A list item has no verb, so the clause before it governs it too."""
     lead = clauses[-1]
     if re.match(r"\W*(?:is|are|was|were|it is)\b", tail):
         return lead

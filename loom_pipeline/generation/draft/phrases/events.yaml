@@ -1,8 +1,9 @@
 # What an event's teller says around the bible's own words. [a|b] stands for each of its choices.
+# A phrase with no full stop runs on into the next.
 
 dated: ["{title} {when}.", "{when}, {title}.", "{when} {title}."]
 dated_first: ["{when}, {title}."]
-dated_phrase: ["The main thing {when} was {title}.", "What happened {when} was {title}."]
+dated_phrase: ["The big thing {when} was {title}.", "The main event {when} was {title}."]
 
 lead:
   first:
@@ -36,7 +37,7 @@ lead:
       ]
   invited:
     light: [
-      "I do have news.", "Funny you should ask.", "A fair bit, as it happens.", "Well, here's the latest.",
+      "I do have news.", "Funny you should ask.", "I have something to tell, as it happens.", "Well, here's the latest.",
       "I was hoping you'd ask.",
       ]
     heavy: [
@@ -53,10 +54,8 @@ lead:
     "I should have mentioned this sooner.", "Here's something I left out at the time.",
     ]
 
-to_facts: [
-  "", "Let me see.", "Right, the specifics.", "Here's where things stand.", "Well.", "For the record.",
-  "Okay, details.",
-  ]
+to_facts: ["", "Well,", "So,", "For the record,", "Let me see.", "Here's where things stand.", "Since you ask,"]
+next_fact: ["", "Also,", "Oh, and", "And", "Apart from that,"]
 cause:
   - It all goes back to when {clause}.
   - Really, it started when {clause}.
@@ -108,7 +107,7 @@ aside:
     ]
 
 before_asking:
-  first: ["", "Now.", "Okay.", "Right.", "Actually, hang on.", "One thing.", "Before I forget."]
+  first: ["", "Now,", "Okay,", "Right,", "Actually,", "Oh, and", "Before I forget,"]
   second: [
     "I [could use|would welcome|wanted] your [help|input|take] [here|on something].",
     "I have a question for you.",

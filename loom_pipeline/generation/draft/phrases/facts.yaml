@@ -2,7 +2,7 @@
 # or a clause such as "where I live".
 
 new:
-  single: &new ["{about} {verb} {value}", "{about} {verb} {value}, by the way", "and {about} {verb} {value}"]
+  single: &new ["{about} {verb} {value}"]
   plural: *new
   clause: ["As for {about}, it's {value}", "On the question of {about}, the answer is {value}"]
 changed:
@@ -21,7 +21,7 @@ ended:
   clause: ["As for {about}, it's no longer {value}"]
 member:
   single: &member [
-    "As for {about}, {value} is on the list", "When it comes to {about}, {value} has joined the list",
+    "As for {about}, the list now includes {value}", "When it comes to {about}, the list includes {value} now",
     ]
   plural: ["{about} now include {value}", "{about} include {value} now"]
   clause: *member
@@ -38,4 +38,4 @@ dropped:
 
 ask: ["Can you tell me {about}?", "Could you fill me in on {about}?", "What about {about}?"]
 ask_advice: ["What {thing} would you {verb}{rest}?", "Which {thing} do you {verb}{rest}?"]
-advice: ["The {thing} I'd {verb}{rest} is {value}", "My pick for the {thing}{rest} is {value}"]
+advice: ["The {thing} I'd {verb}{rest} is {value}", "My choice of {thing}{rest} is {value}"]

@@ -6,6 +6,7 @@ harmless:
   - dead (?:battery|phone|laptop|car|van|truck|pickup|end|line|heat)|day of the dead|murder mystery
   - falls? (?:in love|asleep|for)|fell (?:in love|asleep|for)|breaks? (?:even|ground)|crash course|fires? (?:up|the kiln)
   - los(?:es|t|e|ing) (?:\w+ )?(?:weight|kilos|pounds|kg)|fire (?:drill|station|safety|pit)|(?:a|short|lunch|coffee) break
+  - (?:for|helps?|rescues?) an? (?:injured|sick|ill|lost)
 grave:
   - die[sd]?|dying|death|dead|passe[sd] away|passing of|funeral|memorial|burial|buries|buried|wake for|obituary
   - killed|murder\w*|suicide|overdose\w*|drown\w*|fatal\w*|widow(?:ed)|mourn\w*|griev\w*|grief|bereave\w*|ashes
@@ -26,11 +27,11 @@ bad:
 relief:
   - recover(?:s|ed)|all-clear|remission|discharged|pays off|paid off|reconcil\w+|makes up with|is found|comes home safe
 good:
-  - wins?|won|award\w*|prize|medal|pass(?:es|ed)|graduat\w+|promot\w+|accept(?:s|ed)|earns?|qualif\w+|celebrat\w+|a raise
+  - wins?|won|award\w*|prize|medal|pass(?:es|ed)?|graduat\w+|promot\w+|accept(?:s|ed)|earns?|qualif\w+|celebrat\w+|a raise
   - marri\w+|marry|gets engaged|engagement|proposes|born|gives birth|adopt\w*|anniversary|birthday|party|holiday|vacation|honeymoon
   - opens|opening|launch\w*|publish\w*|finish\w*|complet\w+|lands?|new job|is hired|is given|is offered|sells out|succe\w+|reunit\w+
   - first (?:\w+ ){0,2}(?:recital|concert|sale|harvest|customer|show|marathon|race|colony|hive|order|watch|dog|home|gig|exhibition)
 thwarted:
   - not|never|no|fails?|failed|cancel\w*|calls? off|called off|postpon\w+|miss(?:es|ed)|without|ruin\w*|\w+n't
 distress:
-  - cries|tears|sobs|ashamed|guilt\w*|devastat\w+|heartbroken|furious|miserable|lonely|alone|terrified|regrets?|disaster|dread\w*|hates?|sad|upset
+  - cries|tears|sobs|ashamed|guilt\w*|devastat\w+|heartbroken|furious|miserable|lonely|alone|terrified|regrets?|disaster|dread\w*|sad|upset

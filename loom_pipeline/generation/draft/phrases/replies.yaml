@@ -45,10 +45,7 @@ remark:
     "That must have turned everything over.", "It took something to say that.", "Please go gently.",
     ]
 
-nod: [
-  "", "Right.", "I see.", "Mm.", "Okay.", "Ah.", "Got it.", "I'm with you.", "Understood.", "Oh.",
-  "I follow.", "All right.", "I hear you.",
-  ]
+nod: ["", "Right,", "Hm,", "Mm,", "Okay,", "Ah,", "Oh,", "Well,", "All right,"]
 detail:
   good: [
     "I can just picture it.", "That's the part you'll be retelling.", "I like that detail.",

@@ -1,7 +1,7 @@
 # The frames around small talk. [a|b] stands for each of its choices.
 
 hello:
-  first: ["Hello.", "Hi there.", "Hi."]
+  first: ["Hello, I'm {name}.", "Hi there, I'm {name}.", "Hi, it's {name}."]
   again: ["", "Hi.", "Hello again.", "Me again.", "Hi there.", "Hey.", "Back again."]
   friend: ["Hi {name}.", "{name}, hello.", "Hey {name}.", "Hello, {name}.", "Hey, it's me."]
 
@@ -11,14 +11,14 @@ first:
 change:
   - "[|Oh, and |Right, |Okay, |Also, |Now, ][something unrelated|a different subject|a small thing|a change of topic|a practical question|one for the everyday pile][| while I'm here| before I forget]."
 answer:
-  - "[|Ah. |Right. |Okay. |Hmm. |Oh. |Well. |Sure. ][Good question.|Happy to help.|That's a common one.|Let me think.|I know this one.|Here's what works.|That comes up a lot.|There's a way.|Here's a thought.|Fair question.|I have a suggestion.|That's doable.|Let's see.|Try this.]"
+  - "[|Ah, |Right, |Okay, |Hmm, |Oh, |Well, |Sure, ][good question.|happy to help.|that's a common one.|let me think.|I know this one.|here's what works.|that comes up a lot.|there's a way.|here's a thought.|fair question.|I have a suggestion.|that's doable.|let's see.|try this.]"
 follow:
-  - "[|Oh. |Ah. |Okay. |Right. |Huh. |Thanks. |Good. ][That makes sense.|That's helpful.|I can do that.|Worth a try.|Simple enough.|I hadn't thought of that.|Noted.|Fair enough.|That sounds manageable.|I like that.|Useful.|Good tip.|I'll try it.|Understood.]"
+  - "[|Oh, |Ah, |Okay, |Right, |Huh, |Thanks, |Good, ][that makes sense.|that's helpful.|I can do that.|worth a try.|simple enough.|I hadn't thought of that.|noted.|fair enough.|that sounds manageable.|I like that.|useful.|good tip.|I'll try it.|understood.]"
 # A real agent may have said anything, so these react to nothing.
 follow_blind:
   - "[|Oh, and |Also, |Okay, |Right, |Sorry, ][one more|another|a related|a follow-up|a second|a smaller] [question|thing|point]."
 answer_again:
-  - "[|Ah. |Right. |Okay. |Hmm. |Oh. |Well. |Mm. ][Good point.|Fair thing to ask.|I wondered if you'd ask.|That's the other half of it.|People often ask that.|Worth asking.|Let me see.|Here's my view.|I'd keep it simple.|In short.|That one's easier.|Since you ask.|Reasonable question.|Briefly.]"
+  - "[|Ah, |Right, |Okay, |Hmm, |Oh, |Well, |Mm, ][good point.|fair thing to ask.|I wondered if you'd ask.|that's the other half of it.|people often ask that.|worth asking.|let me see.|here's my view.|I'd keep it simple.|in short.|that one's easier.|since you ask.|reasonable question.|briefly.]"
 
 invite:
   first: [
@@ -124,7 +124,7 @@ near_miss_reply:
     ]
 
 goodbye:
-  turn: ["", "Right.", "Okay.", "Anyway.", "Well.", "All right.", "So."]
+  turn: ["", "Right,", "Okay,", "Anyway,", "Well,", "All right,", "So,"]
   leave: [
     "I'd better go.", "I should get on.", "That's me for now.", "Time I got moving.", "I'll leave it there.",
     "I have to run.", "I'll let you go.", "I'm going to log off.", "That's enough from me.",
@@ -154,7 +154,7 @@ farewell:
     "Be kind to yourself.", "There's no hurry with any of it.", "I'm here any time.",
     ]
   last: [
-    "", "Take care.", "Bye for now.", "Talk soon.", "Speak soon.", "Until next time.", "Bye.",
+    "", "Take care.", "Goodbye for now.", "Write soon.", "Stay well.", "Till then.", "Bye.",
     "Keep in touch.", "All the best.", "See you.", "Mind how you go.", "Let me know how you are.",
     "So long.",
     ]

@@ -16,7 +16,8 @@ NUMBERS = words(
     "hundred thousand many few"
 )
 PREPOSITIONS = words(
-    "about above across against along among around at behind below beside between beyond by despite during for "
+    "about above across against along among around at behind "
+    "below beside between beyond by despite during for "
     "from in inside into like near of off on onto out outside over past per through throughout to toward "
     "towards under up upon via with within without down"
 )
@@ -35,7 +36,8 @@ SINGULAR_SUBJECTS = words(
 )
 PLURAL_SUBJECTS = words("i we you they")
 OBJECTS = words(
-    "me us you him her it them herself himself themselves itself everything everyone nothing something anything"
+    "me us you him her it them herself himself themselves itself "
+    "everything everyone nothing something anything"
 )
 FUNCTION_WORDS = (
     DETERMINERS
@@ -67,7 +69,8 @@ REPORTING = words(
 )
 # Also nouns, but far more often verbs.
 MOSTLY_VERBS = REPORTING | words(
-    "go take make get give keep come leave lose win buy pay run sit stay start stop try cry laugh smile sleep "
+    "go take make get give keep come leave lose win buy pay "
+    "run sit stay start stop try cry laugh smile sleep "
     "wait die fail pass quit move turn fall break look want need love hate like help call ask offer put let "
     "hold meet miss feel work live play walk drive spend cost save send show stand talk use visit return "
     "refuse shake cheer faint panic apologise apologize resign cancel arrive freeze collapse"
@@ -80,7 +83,14 @@ MEN = words(
     "father dad brother son husband boyfriend uncle nephew grandfather grandpa grandson man boy widower "
     "father-in-law brother-in-law fiancé stepfather chairman waiter"
 )
-_PASTS = {"lie": "lay", "fit": "fitted", "text": "texted", "found": "founded", "wind": "wound"}
+_PASTS = {
+    "lie": "lay",
+    "fit": "fitted",
+    "knit": "knitted",
+    "text": "texted",
+    "found": "founded",
+    "wind": "wound",
+}
 _IRREGULAR_PLURALS = words("people children men women feet teeth police mice geese staff")
 
 

@@ -1,6 +1,7 @@
 """The shapes in which people write titles, details and topics, brought to one that can be retold."""
 
 import re
+from collections.abc import Container, Iterable
 
 from loom_pipeline.languages.en.retelling import lexicon as lex
 from loom_pipeline.languages.en.retelling.people import Character
@@ -12,6 +13,24 @@ _SENTENCE_BREAK = re.compile(
 )
 _QUESTION_WORDS = lex.words("how what where when who whom which why whether if")
 _STATES = lex.words("tired excited worried scared exhausted relieved thrilled married used")
+_PASSIVES = {
+    ("diagnosed", "with"),
+    ("promoted", "to"),
+    ("laid", "off"),
+    ("fired", "from"),
+    ("admitted", "to"),
+}
+_WORDS_THAT_ARE_NAMES = lex.words(
+    "rose mark bill pat will may june april grace hope joy faith dawn jack frank sue rob ray max lily ivy "
+    "holly daisy ruby amber hazel olive iris violet jade robin martin tom bob nick sam ben dan ken lee joe "
+    "john peter harry sally molly carol anna maria victor miles grant dean drew chase pip biscuit pepper"
+)
+
+
+def proper_names(texts: Iterable[str]) -> frozenset[str]:
+    """The words that keep a capital within a sentence: Floss the dog, as against floss."""
+    found = {name for text in texts for name in re.findall(r"(?<=[a-z,] )[A-Z][a-z]+", text)}
+    return frozenset(name for name in found if name.lower() not in lex.FUNCTION_WORDS | lex.NUMBERS)
 
 
 def split_sentences(text: str) -> list[str]:
@@ -32,18 +51,22 @@ def as_sentence(text: str) -> str:
     return text if text.rstrip("\"”')").endswith((".", "!", "?", "…")) else f"{text}."
 
 
-def mid_sentence(text: str) -> str:
+def mid_sentence(text: str, names: Container[str] = ()) -> str:
     """Lower the first letter, unless it starts a name."""
     first, *rest = [word.text for word in split_words(text)[:2]] or [""]
     low = first.lower().removesuffix("'s")
     is_ordinary = low in lex.FUNCTION_WORDS | lex.NUMBERS or (
         bool(lex.classes(low)) and not (rest and _opens_as_name(first, rest[0]))
     )
-    return text[0].lower() + text[1:] if is_ordinary and first != "I" and not first[1:2].isupper() else text
+    return (
+        text[0].lower() + text[1:]
+        if is_ordinary and first != "I" and first not in names and not first[1:2].isupper()
+        else text
+    )
 
 
-def without_title_case(title: str, keep: str) -> str:
-    """ "Signs The Lease" in ordinary case. A word that `keep` capitalises is a name."""
+def without_title_case(title: str, names: Container[str] = ()) -> str:
+    """A title such as "Ines Signs The Lease" in ordinary case."""
     words = split_words(title)
     long_words = [word for word in words if len(word.text) > 3 and word.text[0].isalpha()]
     known = [word for word in words[1:] if lex.classes(word.low) or word.low in lex.FUNCTION_WORDS]
@@ -51,17 +74,16 @@ def without_title_case(title: str, keep: str) -> str:
         return title
     if len(long_words) < 3 and not any(lex.present_lemma(word.low) for word in known) and not title.isupper():
         return title
-    names = set(re.findall(r"(?<![.!?] )\b[A-Z]\w+", keep))
     for word in known:
         if word.text not in names and word.text != "I":
             word.text = word.text.lower()
     return join_words(words)
 
 
-def with_subject(text: str, owner: Character) -> str:
+def with_subject(text: str, owner: Character, names: Container[str] = ()) -> str:
     """Supply what a terse note leaves out: "Signs the lease", "Kiln breaks down"."""
     words = split_words(text)
-    if len(words) < 2 or words[0].text in {name.split()[0] for name in owner.names}:
+    if len(words) < 2 or words[0].text in names or words[0].text in {name.split()[0] for name in owner.names}:
         return text
     lead = 1 if lex.is_adverb(words[0].low) and words[0].low != "first" and len(words) > 2 else 0
     first, second = words[lead].low, words[lead + 1]
@@ -69,6 +91,8 @@ def with_subject(text: str, owner: Character) -> str:
     has_own_verb = any(word.form and (word.subject or 0) <= lead + 1 for word in words[:4])
     takes_object = second.low in lex.DETERMINERS | lex.OBJECTS
     rest = text[0].lower() + text[1:]
+    if first in ("goes", "went") and second.low in ("well", "badly", "fine", "wrong", "smoothly"):
+        return f"It {rest}"
     if lemma := lex.present_lemma(first):
         is_likely = lex.is_only_verb(first) or lemma in lex.MOSTLY_VERBS
         if takes_object or (is_likely and second.low != "of" and second.form != "auxiliary"):
@@ -85,12 +109,16 @@ def with_subject(text: str, owner: Character) -> str:
         and (takes_object or (lex.is_only_verb(first) and not has_own_verb))
     ):
         return f"{owner.names[0]} {lex.past_of(first)}{text[len(first) :]}"
+    elif first.endswith("ing") and (verbs := lex.classes(first).get("VERB")) and not (lead or has_own_verb):
+        takes_place = verbs[0] in lex.MOSTLY_VERBS and second.low in lex.PREPOSITIONS - {"of"}
+        if takes_object or takes_place:
+            return f"{owner.names[0]} {lex.past_of(verbs[0])}{text[len(first) :]}"
     return with_article(text) if has_own_verb and not lex.is_plural(first) else text
 
 
-def with_article(phrase: str) -> str:
+def with_article(phrase: str, names: Container[str] = ()) -> str:
     words = split_words(phrase)
-    if not words or any(word.is_possessive for word in words[:2]):
+    if not words or "'" in words[0].low or any(word.is_possessive for word in words[:2]):
         return phrase
     first, kinds = words[0].low, lex.classes(words[0].low)
     is_gerund = first.endswith("ing") and "VERB" in kinds and first not in ("wedding", "meeting", "opening")
@@ -98,7 +126,7 @@ def with_article(phrase: str) -> str:
         return phrase
     if first in lex.WOMEN | lex.MEN and words[0].text[0].isupper():
         return phrase
-    lowered = mid_sentence(phrase)
+    lowered = mid_sentence(phrase, names)
     return f"the {lowered}" if lowered[0].islower() else phrase
 
 
@@ -116,7 +144,7 @@ def is_plural_phrase(phrase: str) -> bool:
         if position and (is_link or is_modifier or not word.is_word):
             break
         head = word.low
-    return lex.is_plural(head)
+    return lex.is_plural(head) or bool(lex.present_lemma(head) and lex.is_only_verb(head))
 
 
 def nouns_of(text: str) -> list[str]:
@@ -140,17 +168,3 @@ def _opens_as_name(first: str, second: str) -> bool:
     if low in lex.WOMEN | lex.MEN or first.endswith(("'s", "’s")) or (second[0].isupper() and second != "I"):
         return low in ("mum", "mom", "dad", "grandma", "grandpa") or low not in lex.WOMEN | lex.MEN
     return low in _WORDS_THAT_ARE_NAMES
-
-
-_PASSIVES = {
-    ("diagnosed", "with"),
-    ("promoted", "to"),
-    ("laid", "off"),
-    ("fired", "from"),
-    ("admitted", "to"),
-}
-_WORDS_THAT_ARE_NAMES = lex.words(
-    "rose mark bill pat will may june april grace hope joy faith dawn jack frank sue rob ray max lily ivy "
-    "holly daisy ruby amber hazel olive iris violet jade robin martin tom bob nick sam ben dan ken lee joe "
-    "john peter harry sally molly carol anna maria victor miles grant dean drew chase pip biscuit pepper"
-)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from loom_pipeline.languages.en.retelling import lexicon as lex
@@ -9,6 +10,8 @@ from loom_pipeline.languages.en.retelling import lexicon as lex
 Form = Literal["singular", "plural", "auxiliary", "past"]
 Party = Literal["speaker", "listener"]
 
+_OPENS_CLAUSE = lex.SUBORDINATORS | {";", ":"}
+_MAY_OPEN_CLAUSE = lex.COORDINATORS | lex.LOOSE_LINKS | {",", "—", "–"}
 _TOKEN = re.compile(
     r"""(\s*)("[^"]*"|“[^”]*”|(?<!\w)['‘](?=\w)[^'’]{2,80}['’](?!\w)|\d[\d.,:]*\d\b"""
     r"""|[^\W_]+(?:[-'’.][^\W_]+)*(?:(?<=s)['’](?!\w))?|\S)"""
@@ -71,18 +74,26 @@ class _Tagger:
             if previous is not None and word.is_word and not word.text[0].isupper():
                 self._tag(position, previous)
             if word.form:
+                word.subject = self._antecedent(word.subject or 0)
                 self._verbs.append(word)
                 self._awaited = "perhaps" if self._lemma(word) in lex.REPORTING else "no"
                 self._clause_start = position + 1
-            elif word.low in lex.SUBORDINATORS or word.low in (";", ":"):
+            elif word.low in _OPENS_CLAUSE or (
+                word.low == "that" and next_word(self._words, position).low in lex.DETERMINERS
+            ):
                 self._awaited, self._clause_start = "surely", position + 1
-            elif word.low == "that" and next_word(self._words, position).low in lex.DETERMINERS:
-                self._awaited, self._clause_start = "surely", position + 1
-            elif word.low in lex.COORDINATORS | lex.LOOSE_LINKS or word.low in (",", "—", "–"):
-                if self._awaited != "surely":
-                    self._awaited, self._clause_start = "perhaps", position + 1
+            elif word.low in _MAY_OPEN_CLAUSE and self._awaited != "surely":
+                self._awaited, self._clause_start = "perhaps", position + 1
             if not lex.is_adverb(word.low):
                 previous = position
+
+    def _antecedent(self, subject: int) -> int:
+        """In "Ines, who works", the verb agrees with Ines."""
+        is_aside = subject > 1 and [word.low for word in self._words[subject - 1 : subject + 1]] == [
+            ",",
+            "who",
+        ]
+        return subject - 2 if is_aside and self._words[subject - 2].party and not self._verbs else subject
 
     def _tag(self, position: int, previous: int) -> None:
         word, before = self._words[position], self._words[previous]
@@ -119,6 +130,9 @@ class _Tagger:
                 return "plural" if previous and lex.is_plural(self._words[previous - 1].low) else None
             if is_sure or (self._awaited == "surely" and low != "like"):
                 return "plural"
+            is_own_clause = self._words[self._clause_start].low in lex.POSSESSIVES | {"the"}
+            if self._awaited == "perhaps" and is_own_clause and after.text in ("", "."):
+                return "plural"
             if self._awaited == "perhaps" and (lex.is_only_verb(low) or low in lex.MOSTLY_VERBS - {"like"}):
                 return "plural"
         if lex.is_past(low) and (
@@ -139,16 +153,17 @@ class _Tagger:
             "all",
         )
         is_likely = lex.present_lemma(word.low) in lex.MOSTLY_VERBS
-        if before.low == "that" or before.text[0].isupper():
-            if after.low != "of" and (is_likely or takes_object or before.low == "that"):
-                return self._awaited != "no" or is_likely
+        follows_name = before.low == "that" or before.text[0].isupper()
+        if follows_name and after.low != "of" and (is_likely or takes_object or before.low == "that"):
+            return self._awaited != "no" or is_likely
         # "The studio lights flicker": the real verb comes next.
         if after.low in lex.AUXILIARIES or after.low in lex.PAST_AUXILIARIES or after.low == "of":
             return False
         if self._awaited == "surely":
             if takes_object or is_likely:
                 return True
-            ends = position + 2 >= len(self._words) or self._words[position + 2].low in lex.FUNCTION_WORDS
+            beyond = next_word(self._words, position + 1)
+            ends = not beyond.is_word or beyond.low in lex.FUNCTION_WORDS
             is_verb_next = lex.is_base_verb(after.low) and ends and not lex.is_plural(before.low)
             return not (is_verb_next and after.low not in ("open", "clean", "dry", "loose", "free"))
         if self._awaited == "perhaps" and previous > self._clause_start:
@@ -190,7 +205,7 @@ class _Tagger:
         word, link, last = self._words[position], self._words[previous], self._words[previous - 1]
         if word.low == lemma:
             since = self._words[self._words.index(self._verbs[-1]) : previous]
-            if any(w.low == "to" and lex.is_base_verb(n.low) for w, n in zip(since, since[1:], strict=False)):
+            if any(w.low == "to" and lex.is_base_verb(n.low) for w, n in pairwise(since)):
                 return False
         if lex.is_only_verb(word.low) or position - previous > 1:
             return True

@@ -27,6 +27,7 @@ _AGREEING = {
     "wasn't": ("wasn't", "weren't"), "are": ("am", "are"), "were": ("was", "were"),
     "aren't": ("am not", "aren't"), "weren't": ("wasn't", "weren't"),
 }  # fmt: skip
+_OUTINGS = lex.words("goes visits travels flies drives hikes spends celebrates eats cooks watches")
 _DESCRIBING = lex.words("is was has looks seems tells gives brings offers says")
 _TAKES_BARE_VERB = re.compile(r"(?:make|made|let|help|watch|see|saw|hear|feel|felt)(?:s|es|d|ed|ing)?$")
 _TAKES_TWO_OBJECTS = re.compile(
@@ -35,6 +36,8 @@ _TAKES_TWO_OBJECTS = re.compile(
 _STILL_TRUE = re.compile(
     r"\b(?:now|these days|nowadays|any ?more|still(?! (?:a|the)\b)|so far)\b", re.IGNORECASE
 )
+_DESCRIPTION = re.compile(r"(?:It|He|She)(?: is|['’]s) an? ")
+_NAMED_RELATIVE = re.compile(r"(\b(?:her|his|their|\w+['’]s) [a-z]+), ([A-Z]\w+),(?= [a-z])(?! who)")
 _CONTRACTED = re.compile(r"\b(she|he|it|there|they)['’](s|re|ll|ve)\b(?= (\w+))", re.IGNORECASE)
 
 
@@ -59,14 +62,17 @@ class Voice:
                 self._referents[gender] = party if party == owner or gender != "they" else None
         self._rivals: set[Gender] = set()
         self._they: str | None = None
+        # A third person of unknown gender has become the subject, and may be either pronoun.
+        self._has_stranger = False
 
     def retell(self, sentence: str, past: bool = True) -> Retold:
-        words = self._mark_names(split_words(_CONTRACTED.sub(_uncontract, sentence)))
+        words = self._mark_names(split_words(self._without_asides(_CONTRACTED.sub(_uncontract, sentence))))
         tag_verbs(words)
         persons, is_sure = self._resolve(words)
         verbs = [word for word in words if word.form]
         # A writer who mixes tenses means the present ones.
         past = past and not _STILL_TRUE.search(sentence) and not (verbs and verbs[0].form == "past")
+        past = past and not (_DESCRIPTION.match(sentence) and 0 not in persons)
         subjects = {word.subject for word in verbs}
         pairs = {position for position in persons if _is_paired(words, position, subjects)}
         for word in verbs:
@@ -80,6 +86,15 @@ class Voice:
         for position in sorted(pairs):
             _put_speaker_last(words, position)
         return Retold(join_words(words), bool(verbs), is_sure)
+
+    def _without_asides(self, sentence: str) -> str:
+        """Nobody says "I, exhausted, slept", and the commas of "her son, Tom, and" hide the subject."""
+        sentence = _NAMED_RELATIVE.sub(r"\1 \2", sentence)
+        name, aside, rest = [*sentence.split(", ", 2), "", ""][:3]
+        is_aside = rest and name in self._people[self._owner].names and not aside.startswith("who")
+        return (
+            f"{aside[0].upper()}{aside[1:]}, {name} {rest}" if is_aside and aside[:1].islower() else sentence
+        )
 
     def _mark_names(self, words: list[Word]) -> list[Word]:
         names = [
@@ -110,11 +125,13 @@ class Voice:
             gender = PRONOUNS.get(word.low)
             if word.party:
                 persons[position] = "I" if word.party == "speaker" else "you"
-                if not word.is_possessive and (own := self._people[word.party].gender):
-                    if position in subjects or own not in self._rivals:
-                        self._referents[own] = word.party
+                own = self._people[word.party].gender
+                if own and not word.is_possessive and (position in subjects or own not in self._rivals):
+                    self._referents[own] = word.party
                 if _is_paired(words, position, subjects) and (word.party == "speaker" or not self._they):
                     self._they = "we" if word.party == "speaker" else "you"
+            elif word.low == "with" and subject_party == "speaker" and _names_company(words, position):
+                self._they = "we"
             elif gender == "they" and (self._they or self._referents.get("they") is None):
                 # A plural object is as likely meant: "we bought tiles and laid them".
                 if self._they and word.low != "them":
@@ -138,6 +155,10 @@ class Voice:
     def _referent(self, gender: Gender, words: list[Word], position: int) -> Party | None:
         if gender not in self._referents and self._people[self._owner].gender is None:
             self._referents[gender] = None if gender in self._rivals else self._owner
+        own = self._people[self._owner].gender
+        used = {PRONOUNS.get(word.low) for word in words} - {own, "they", None}
+        if self._has_stranger and own and used:
+            self._referents[own], self._has_stranger = self._owner, False
         party = self._referents.get(gender)
         # Had the subject stayed the same, "Arne asks, and she says" would need no pronoun.
         is_new_subject = [word.low for word in words[max(0, position - 2) : position]] == [",", "and"]
@@ -164,6 +185,7 @@ class Voice:
             if not says_pronoun and (gender or not acts_on_party) and not self._they:
                 for each in (gender,) if gender else ("she", "he"):
                     self._referents[each] = None
+                self._has_stranger = not gender
 
 
 def _spells(found: list[Word], parts: list[str]) -> bool:
@@ -193,6 +215,13 @@ def _is_longer_name(words: list[Word], start: int, end: int) -> bool:
     if not following or words[end - 1].is_possessive:
         return False
     return following.text[0].isupper() and following.text != "I" and words[start].low != "the"
+
+
+def _names_company(words: list[Word], position: int) -> bool:
+    """Whether "with" is followed by people, so that a later "they" may take in the speaker."""
+    company = lex.WOMEN | lex.MEN | {"parents", "friend", "friends", "family", "partner", "kids", "children"}
+    went = any(word.low in _OUTINGS for word in words[:position])
+    return went and any(word.low in company for word in words[position + 1 : position + 4])
 
 
 def _is_paired(words: list[Word], position: int, subjects: set[int | None]) -> bool:
@@ -260,7 +289,7 @@ def _is_object_her(words: list[Word], position: int, after: Word) -> bool:
             re.match("(?:call|driv|walk|tak|took|send|sent|pa[iy])", before.low)
         )
     if not after.is_word:
-        return len(after.text) < 3 and after.text not in "€$£" or not after.text
+        return (len(after.text) < 3 and after.text not in "€$£") or not after.text
     if after.low in lex.FUNCTION_WORDS or after.form or (lex.is_adverb(after.low) and not is_noun_beyond):
         return True
     is_own_action = before.subject is not None and words[before.subject].party is not None
