@@ -1,0 +1,170 @@
+"""Apply a review to a story's questions, and account for every decision in it."""
+
+from collections.abc import Collection, Sequence
+
+from loom_pipeline.review.decisions import Review
+from loom_pipeline.review.entries import Citation, TurnEdit, Verdict
+from loom_pipeline.review.turn_edits import shows_edit
+from loom_pipeline.story.corpus import Corpus
+from loom_pipeline.story.parsing.mistakes import quote
+from loom_pipeline.story.question import ADVERSARIAL, Question
+from loom_pipeline.story.session import Record, Turn
+
+_COUNTS = (
+    "questions_accepted", "questions_corrected", "questions_rejected", "questions_without_evidence",
+    "turns_edited", "sessions_rewritten", "outdated",
+)  # fmt: skip
+# LoCoMo files show an adversarial question's braces as brackets.
+_NO_BRACES = str.maketrans("{}", "()")
+
+
+class Reviewed(Record):
+    questions: tuple[Question, ...]
+    counts: dict[str, int]
+    notices: tuple[str, ...]
+
+
+def apply_review(
+    review: Review, corpus: Corpus, questions: Sequence[Question], rewritten: Collection[tuple[str, str]]
+) -> Reviewed:
+    """`corpus` has its turn edits already. `rewritten` holds each (key, version) written again on request."""
+    account = _Account(review, corpus)
+    account.count_rewrites(rewritten)
+    account.count_edits()
+    kept = account.judge(questions)
+    return Reviewed(questions=kept, counts=account.counts, notices=tuple(account.notices))
+
+
+class _Account:
+    def __init__(self, review: Review, corpus: Corpus) -> None:
+        self.counts = dict.fromkeys(_COUNTS, 0)
+        self.notices: list[str] = []
+        self._review = review
+        self._is_partial = corpus.is_partial
+        self._sessions = {session.key: session for session in corpus.sessions}
+        self._edited: dict[str, Turn] = {}
+        self._citations: dict[str, tuple[str, Citation]] = {}
+
+    def count_rewrites(self, rewritten: Collection[tuple[str, str]]) -> None:
+        for key, version in self._review.rewrites:
+            if (key, version) in rewritten:
+                self.counts["sessions_rewritten"] += 1
+            elif why := self._session_change(key, version):
+                self._outdate(f"the request to write session {quote(key)} again", why)
+
+    def count_edits(self) -> None:
+        for key, by_turn in self._review.edits.items():
+            for position, edits in by_turn.items():
+                self._count_edit(key, position, edits)
+
+    def judge(self, questions: Sequence[Question]) -> tuple[Question, ...]:
+        supported = [question for question in questions if self._keeps_evidence(question)]
+        judged = [self._judge(question) for question in supported]
+        asked = {question.id for question in supported}
+        for question_id, (dia_id, citation) in self._citations.items():
+            if question_id not in asked:
+                self._report_loss(dia_id, citation)
+        for question_id, verdicts in self._review.verdicts.items():
+            # A partial dataset lacks questions that the whole one has.
+            if not (question_id in asked or question_id in self._citations or self._is_partial):
+                self._outdate(_describe(verdicts[-1]), "that question is no longer asked")
+        return tuple(question for question in judged if question)
+
+    def _count_edit(self, key: str, position: int, edits: Sequence[TurnEdit]) -> None:
+        session = self._sessions.get(key)
+        if session and position < len(session.turns):
+            turn, dia_id = session.turns[position], session.dia_id(position)
+            current = [edit for edit in edits if edit.version == session.version]
+            if shown := [edit for edit in current if shows_edit(turn, edit)]:
+                self.counts["turns_edited"] += 1
+                self._edited[dia_id] = turn
+                self._citations |= {each.id: (dia_id, each) for edit in current for each in edit.cited_by}
+                if shown[-1] is current[-1]:
+                    return
+            edits = current or edits
+        if session or not self._is_partial:
+            why = self._session_change(key, edits[-1].version) or "that turn has changed since"
+            self._outdate(f"the edit of turn {position + 1} in session {quote(key)}", why)
+
+    def _keeps_evidence(self, question: Question) -> bool:
+        for dia_id, cited in zip(question.evidence, question.quotes, strict=False):
+            turn = self._edited.get(dia_id)
+            if turn and cited not in f"{turn.text} {turn.caption or ''}":
+                citation = Citation(id=question.id, question=question.question, quote=cited)
+                self._citations[question.id] = dia_id, citation
+                return False
+        return True
+
+    def _report_loss(self, dia_id: str, citation: Citation) -> None:
+        self.counts["questions_without_evidence"] += 1
+        what = (
+            f"cited {dia_id}, which was edited, and is no longer asked"
+            if citation.quote and citation.quote in self._edited[dia_id].text
+            else f"lost its evidence to the edit of {dia_id}, and is no longer asked"
+        )
+        self.notices.append(f"Review: the question {quote(citation.question)} {what}.")
+
+    def _judge(self, original: Question) -> Question | None:
+        """The last verdict holds that was given on this wording, or on a correction of it that held."""
+        known = {_wording(original.question, _answer_of(original)): original}
+        shown, outcome = original, None
+        outdated = None
+        for verdict in self._review.verdicts.get(original.id, ()):
+            seen = known.get(_wording(verdict.was.question, verdict.was.answer)) if verdict.was else shown
+            if seen is None:
+                outdated = verdict, "its wording or answer has changed since"
+            elif any(self._session_change(key, version) for key, version in verdict.sessions.items()):
+                outdated = verdict, "a session that it cited has been written again or removed"
+            else:
+                shown, outcome, outdated = _decide(seen, verdict), verdict.action, None
+                known[_wording(shown.question, _answer_of(shown))] = shown
+        if outdated:
+            self._outdate(_describe(outdated[0]), outdated[1])
+        if outcome == "reject":
+            self.counts["questions_rejected"] += 1
+            return None
+        if outcome:
+            self.counts[f"questions_{shown.review}"] += 1
+        return shown
+
+    def _session_change(self, key: str, version: str) -> str | None:
+        session = self._sessions.get(key)
+        if session is None:
+            return None if self._is_partial else "the story no longer has that session"
+        return None if session.version == version else "that session has been written again since"
+
+    def _outdate(self, subject: str, why: str) -> None:
+        self.counts["outdated"] += 1
+        self.notices.append(f"Review: {subject} is outdated and was not applied: {why}.")
+
+
+def _decide(question: Question, verdict: Verdict) -> Question:
+    if verdict.action == "reject":
+        return question
+    if verdict.action == "accept":
+        return question.model_copy(update={"review": question.review or "accepted"})
+    changes: dict[str, object] = {"review": "corrected", "question": verdict.question or question.question}
+    if verdict.answer and verdict.answer != _answer_of(question):
+        changes["adversarial_answer" if question.category == ADVERSARIAL else "answer"] = verdict.answer
+        # Scoring must neither credit the old answer's spellings nor fault the new answer as superseded.
+        is_respelled = verdict.answer in question.aliases
+        changes["aliases"] = (
+            tuple(_answer_of(question) if alias == verdict.answer else alias for alias in question.aliases)
+            if is_respelled
+            else ()
+        )
+        said = verdict.answer.casefold()
+        changes["superseded"] = tuple(value for value in question.superseded if value.casefold() not in said)
+    return question.model_copy(update=changes)
+
+
+def _answer_of(question: Question) -> str:
+    return (question.adversarial_answer if question.category == ADVERSARIAL else question.answer) or ""
+
+
+def _wording(question: str, answer: str) -> tuple[str, str]:
+    return question.translate(_NO_BRACES), answer
+
+
+def _describe(verdict: Verdict) -> str:
+    return f"the decision to {verdict.action} {quote(verdict.was.question if verdict.was else verdict.id)}"
