@@ -12,7 +12,7 @@ from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.plan import StoryPlan
 
 # Caps, in tokens.
-_LAST_CHAT = 280
+_LAST_CHAT = 420
 _RECAPS = 100
 _OPEN_LOOPS = 50
 _OBSERVATIONS = 80

@@ -17,8 +17,8 @@ from loom_pipeline.timeline.plan import StoryPlan
 SCREENWRITER_VERSION = "1"
 ANALYZER_VERSION = "1"
 
-_INSTRUCTION_TOKENS = 1150
-_CONTINUITY_TOKENS = 450
+_INSTRUCTION_TOKENS = 1100
+_CONTINUITY_TOKENS = 480
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def _event_notes(event: BriefEvent, brief: Brief, causes: list[str]) -> dict[str
 
 def _manner(fact: BriefFact) -> str:
     if fact.ended:
-        return "no longer: say plainly that it has ended or gone"
+        return "no longer: say in that sentence that it has ended or gone"
     if fact.outdated:
         return "only back then: say that it used to be so, and not what came after"
     if fact.kind == "list":

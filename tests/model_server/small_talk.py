@@ -29,7 +29,7 @@ class Phrasebook:
 ENGLISH = Phrasebook(
     gap=" ",
     stop=".",
-    news=("Here is the news: {title} {when}.", "So, {title} {when}.", "For the record, {title} {when}."),
+    news=("{title}. That was {when}.", "So, {title}. It happened {when}.", "News: {title}. This was {when}."),
     facts=("As it stands, {about} is {value}.", "Oh, and {about} is {value}.", "So {about} is {value}."),
     past=("Back then, {about} used to be {value}.",),
     ended=("As for {about}, it is no longer {value}.",),

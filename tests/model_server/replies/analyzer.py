@@ -49,7 +49,9 @@ def reply(prompt):
 
 
 def _stance(language, text, quote, about):
-    spans = language.values.spans(text, quote)
+    # "Room 2" in "the rent of room 2 is 640" names the subject, and gives no value.
+    named = language.values.spans(text, about) if about != quote else []
+    spans = [s for s in language.values.spans(text, quote) if not any(a <= s[0] < b for a, b in named)]
     if not spans:
         return "unrelated"
     # Where several facts share one value, each goes by the mention that follows its own subject.

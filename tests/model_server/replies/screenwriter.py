@@ -13,7 +13,7 @@ _ORDER = re.compile(r"^Write exactly (\d+) turns, alternating: the (\w+) has", r
 _TELLER = re.compile(r"^Teller: (\w+)\..*? Placeholder: (.*)$", re.MULTILINE)
 _DETAIL = re.compile(r"^Detail: (.*)$", re.MULTILINE)
 _PHOTO = re.compile(rf'^Photo: .*"photo":({QUOTED})$', re.MULTILINE)
-_FACT = re.compile(rf"^Fact: (\w+) says ({QUOTED}) is ({QUOTED}) \((.*)\)$", re.MULTILINE)
+_FACT = re.compile(rf"^Fact: (\w+) says ({QUOTED}), about ({QUOTED}) \((.*)\)$", re.MULTILINE)
 _LONGEST_DETAIL = 240
 
 
