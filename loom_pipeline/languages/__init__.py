@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 from loom_pipeline.errors import InputError
 
 if TYPE_CHECKING:
+    from loom_pipeline.languages.answer_reading import AnswerReading
     from loom_pipeline.languages.audit_cues import AuditCues
     from loom_pipeline.languages.chat_style import ChatStyle
     from loom_pipeline.languages.date_reading import DateReading
@@ -57,6 +58,10 @@ class Language:
     @cached_property
     def audit(self) -> AuditCues:
         return cast("AuditCues", self._rules("audit_cues"))
+
+    @cached_property
+    def answers(self) -> AnswerReading:
+        return cast("AnswerReading", self._rules("answer_reading"))
 
     def _rules(self, part: str) -> Any:
         return import_module(f"{__name__}.{self.code}.{part}").RULES

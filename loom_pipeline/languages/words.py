@@ -10,5 +10,8 @@ class Words(Protocol):
     def content(self, text: str) -> list[str]:
         """The units that carry meaning, in a form that matches across inflections."""
 
+    def search_terms(self, text: str) -> list[str]:
+        """The terms of the BM25 baseline."""
+
     def weight(self, text: str) -> int:
         """How many words of `text` are in this language's script."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 import Stemmer
 
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
+_TERM = re.compile(r"\b\w\w+\b")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _FUNCTION_WORDS = """
     a about after again all also am an and any are as at be because been before being both but by can could
@@ -25,6 +26,10 @@ class EnglishWords:
     def content(self, text: str) -> list[str]:
         return [stem for word in self.split(text) if (stem := _content_stem(word))]
 
+    def search_terms(self, text: str) -> list[str]:
+        """As the bm25s library makes them, so that the baseline compares with other people's."""
+        return [stem for word in _TERM.findall(text.lower()) if (stem := _term_stem(word))]
+
     def weight(self, text: str) -> int:
         return len(_LATIN_WORD.findall(text))
 
@@ -34,6 +39,17 @@ def _content_stem(word: str) -> str:
     head, _, ending = word.partition("'")
     if ending == "t" or (head in STOP_WORDS and len(ending) <= 2):
         return ""
+    return _stem(word)
+
+
+@lru_cache(maxsize=50_000)
+def _term_stem(word: str) -> str:
+    from bm25s.stopwords import STOPWORDS_EN
+
+    return "" if word in STOPWORDS_EN else _stem(word)
+
+
+def _stem(word: str) -> str:
     # A stemmer holds state, so threads cannot share one.
     return str(Stemmer.Stemmer("english").stemWord(word))
 

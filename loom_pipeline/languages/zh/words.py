@@ -25,6 +25,9 @@ class ChineseWords:
                 units.extend(run[start : start + 2] for start in range(len(run) - 1))
         return units
 
+    def search_terms(self, text: str) -> list[str]:
+        return self.content(text)
+
     def weight(self, text: str) -> int:
         return len(_CHARACTER.findall(text))
 

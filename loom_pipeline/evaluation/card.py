@@ -1,0 +1,86 @@
+"""The dataset card: a README.md with Hugging Face front matter."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+from statistics import fmean
+from typing import Any
+
+import yaml
+
+from loom_pipeline.checks.audit import AuditReport
+from loom_pipeline.checks.finding import errors_in
+from loom_pipeline.evaluation.baselines import baseline_hits
+from loom_pipeline.evaluation.recall import recall_scores
+from loom_pipeline.formats.locomo_records import Sample
+from loom_pipeline.formats.markdown import plain_markdown
+from loom_pipeline.story.question import CATEGORY_NAMES
+from loom_pipeline.templates import render_prompt
+
+_TOP_K = 10
+_SIZES = {1_000: "n<1K", 10_000: "1K<n<10K", 100_000: "10K<n<100K", 1_000_000: "100K<n<1M"}
+
+
+def build_card(
+    samples: Sequence[Sample], audit: AuditReport, record: Mapping[str, Any], files: Sequence[str]
+) -> str:
+    """`record` is the content of `dataset.json`, and `files` are the paths beside the card."""
+    title = f"Loom: {samples[0].sample_id}" if len(samples) == 1 else f"Loom: {len(samples)} conversations"
+    tables = [path for path in files if path.startswith("tables/")]
+    recalls = [
+        score
+        for sample in samples
+        for _, _, score in recall_scores(sample, baseline_hits("bm25", sample, sample.questions, _TOP_K))
+    ]
+    questions = [question for sample in samples for question in sample.questions]
+    body = render_prompt(
+        __package__,
+        "card.md.jinja",
+        plain=plain_markdown,
+        title=title,
+        record=record,
+        stats=audit.stats,
+        authorship=dict.fromkeys(sample.raw["loom"]["authorship"] for sample in samples),
+        categories={
+            number: (name, audit.stats["categories"][str(number)]) for number, name in CATEGORY_NAMES.items()
+        },
+        computed=sum(question.source == "computed" for question in questions),
+        reviewed=sum(question.review is not None for question in questions),
+        errors=len(errors_in(audit.findings)),
+        findings=len(audit.findings),
+        recall=fmean(recalls) if recalls else None,
+        top_k=_TOP_K,
+        files=set(files),
+        tables=[PurePosixPath(path).stem for path in tables],
+        command=_command(record),
+    )
+    front_matter = {
+        "pretty_name": title,
+        "language": sorted({sample.language.code for sample in samples}),
+        "task_categories": ["question-answering"],
+        "tags": ["synthetic", "long-term-memory", "conversational", "locomo"],
+        "size_categories": [
+            next((name for most, name in _SIZES.items() if len(questions) < most), "1M<n<10M")
+        ],
+        "configs": [_config(path, is_default=path == _main_table(tables)) for path in tables],
+    }
+    return f"---\n{yaml.safe_dump(front_matter, sort_keys=False, allow_unicode=True)}---\n\n{body}\n"
+
+
+def _main_table(tables: Sequence[str]) -> str:
+    return "tables/questions.jsonl" if "tables/questions.jsonl" in tables else "tables/turns.jsonl"
+
+
+def _config(path: str, is_default: bool) -> dict[str, object]:
+    config = {"config_name": PurePosixPath(path).stem, "data_files": [{"split": "train", "path": path}]}
+    return {**config, "default": True} if is_default else {**config}
+
+
+def _command(record: Mapping[str, Any]) -> str:
+    words = ["loom", "generate", "--story", ".", "--out", "../again"]
+    settings = record["settings"] if isinstance(record["settings"], dict) else {}
+    for name, value in settings.items():
+        words += [f"--{name.replace('_', '-')}", str(value)] if value is not None else []
+    for name in ("provider", "model"):
+        words += [f"--{name}", record[name]] if record[name] not in (None, "mixed") else []
+    return shlex.join(words)

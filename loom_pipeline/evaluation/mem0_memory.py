@@ -1,0 +1,99 @@
+"""The mem0 library as a memory system: `--system mem0`."""
+
+import os
+import tempfile
+import uuid
+from pathlib import Path
+from typing import Any
+
+from loom_pipeline.errors import InputError
+from loom_pipeline.evaluation.memory_system import MemoryHit, MemorySession
+from loom_pipeline.formats.json_file import read_json_values
+
+# all-MiniLM-L6-v2 in ONNX: 90 MB, and it needs no PyTorch.
+_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+_DIMENSIONS = 384
+
+
+class Mem0Memory:
+    """Stores turns as they are, on this machine. An `llm` in LOOM_MEM0_CONFIG switches fact extraction on."""
+
+    def __init__(self) -> None:
+        own = _own_config()
+        self._folder = tempfile.TemporaryDirectory()
+        self._extracts = "llm" in own
+        # Keeps conversations apart in a store that the user's config shares between them.
+        self._user = f"loom-{uuid.uuid4().hex}"
+        # mem0 reads these as it is imported.
+        os.environ.update(MEM0_TELEMETRY="False", HF_HUB_DISABLE_TELEMETRY="1", ANONYMIZED_TELEMETRY="False")
+        os.environ.setdefault("MEM0_DIR", self._folder.name)
+        try:
+            from mem0 import Memory
+
+            if "embedder" not in own:
+                _register_embedder()
+        except ImportError as error:
+            raise InputError(
+                f'mem0 is not installed ({error}). Install Loom with: pip install ".[mem0]"'
+            ) from error
+        self._memory = Memory.from_config(_local_config(Path(self._folder.name)) | own)
+
+    def add(self, session: MemorySession) -> None:
+        day = f"[{session.date:%Y-%m-%d}] " if session.date else ""
+        # Extraction needs a turn's context, and then a memory can only be traced to its session.
+        for turns in [session.turns] if self._extracts else [[turn] for turn in session.turns]:
+            messages = [
+                {
+                    "role": turn.role,
+                    "content": f"{day}{turn.speaker}: {turn.text} {turn.caption or ''}".strip(),
+                }
+                for turn in turns
+            ]
+            metadata = {"turn_ids": " ".join(turn.id for turn in turns)}
+            self._memory.add(messages, user_id=self._user, metadata=metadata, infer=self._extracts)
+
+    def search(self, question: str, k: int) -> list[MemoryHit]:
+        found = self._memory.search(question, top_k=k, filters={"user_id": self._user}, threshold=0.0)
+        return [
+            MemoryHit(each["memory"], (each.get("metadata") or {}).get("turn_ids", "").split())
+            for each in found["results"]
+        ]
+
+    def close(self) -> None:
+        self._memory.close()
+        self._folder.cleanup()
+
+
+def _own_config() -> dict[str, Any]:
+    path = os.environ.get("LOOM_MEM0_CONFIG")
+    config = read_json_values(Path(path))[0] if path else {}
+    if not isinstance(config, dict):
+        raise InputError(f"{path} must hold one JSON object, as mem0's Memory.from_config takes it.")
+    return config
+
+
+def _local_config(folder: Path) -> dict[str, Any]:
+    return {
+        "embedder": {"provider": "fastembed", "config": {"model": _EMBEDDER}},
+        "vector_store": {
+            "provider": "qdrant",
+            "config": {"path": str(folder / "qdrant"), "embedding_model_dims": _DIMENSIONS},
+        },
+        "history_db_path": str(folder / "history.db"),
+        # mem0 builds a model client even when it extracts nothing. This one is never called.
+        "llm": {"provider": "lmstudio", "config": {}},
+    }
+
+
+def _register_embedder() -> None:
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    if all(model["model"] != _EMBEDDER for model in TextEmbedding.list_supported_models()):
+        TextEmbedding.add_custom_model(
+            _EMBEDDER,
+            PoolingType.MEAN,
+            normalization=True,
+            sources=ModelSource(hf=_EMBEDDER),
+            dim=_DIMENSIONS,
+        )

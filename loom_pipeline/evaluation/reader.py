@@ -1,0 +1,35 @@
+"""The reader model, which answers from what a system retrieved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from loom_pipeline.evaluation.memory_system import MemoryHit
+from loom_pipeline.formats.locomo_records import Sample
+from loom_pipeline.providers.protocol import ChatModel, Message, Request
+from loom_pipeline.templates import render_prompt
+
+_PACKAGE = "loom_pipeline.evaluation"
+_MAX_TOKENS = {"reader": 200, "events": 500}
+
+
+@dataclass(frozen=True)
+class Reading:
+    # The name of its system prompt: "reader" or "events".
+    task: str
+    sample: Sample
+    hits: Sequence[MemoryHit]
+    question: str
+
+
+async def read(model: ChatModel, reading: Reading) -> str:
+    """The prompt is the same for every category, and the question comes last, for prefix caches."""
+    sample = reading.sample
+    system = render_prompt(_PACKAGE, f"{reading.task}.jinja", abstention=sample.language.answers.abstention)
+    excerpts = [hit.text for hit in reading.hits]
+    text = render_prompt(
+        _PACKAGE, "excerpts.jinja", sample=sample, excerpts=excerpts, question=reading.question
+    )
+    request = Request(
+        reading.task, system, (Message("user", text),), _MAX_TOKENS[reading.task], temperature=0
+    )
+    return (await model.complete(request)).text.strip()

@@ -1,0 +1,8 @@
+"""Foreign text inside Markdown."""
+
+import re
+
+
+def plain_markdown(text: str) -> str:
+    """One line that Markdown shows as typed."""
+    return re.sub(r"([\\`*_\[\]<>#|~&$])", r"\\\1", " ".join(text.split()))
