@@ -7,8 +7,6 @@ import typer
 from loom_pipeline.providers.addresses import clean_base_url
 from loom_pipeline.providers.choice import ProviderFlags, parse_price
 
-DEFAULT_MAX_COST = 1.0
-DEFAULT_CONCURRENCY = 32
 _PANEL = "Model"
 
 Provider = Annotated[

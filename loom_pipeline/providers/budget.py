@@ -15,6 +15,8 @@ from loom_pipeline.errors import BudgetReached, InputError
 from loom_pipeline.providers.budget_file import BudgetFile, BudgetState, Holding, Pace
 from loom_pipeline.providers.protocol import Usage
 
+DEFAULT_MAX_COST = 1.0
+DEFAULT_CONCURRENCY = 32
 # How often the first in line looks for room that another process made, and for holders that died.
 POLL_SECONDS = 0.02
 REAP_SECONDS = 0.5

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test test-system lint dev bench
+
+demo: $(VENV)/.installed .env ## Generate the example story into out/, with no key and no cost
+	DEEPSEEK_API_KEY= LOOM_PROVIDER= $(BIN)/loom generate --story stories/example
+	@echo "Open out/review.html to read it, or run 'make dev' for the Dagster UI."
+
+test: $(VENV)/.installed .env
+	$(BIN)/pytest --quiet --numprocesses auto
+
+test-system: $(VENV)/.installed-system ## Needs Chromium, Postgres, Redis and llama.cpp: see .ci/run
+	$(BIN)/pytest --quiet -m system
+
+lint: $(VENV)/.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+dev: $(VENV)/.installed .env
+	$(BIN)/loom dev
+
+bench: $(VENV)/.installed
+	$(BIN)/python -m tests.bench
+
+$(VENV)/.installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Loom needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) '.[dev]'
+	@touch $@
+
+$(VENV)/.installed-system: $(VENV)/.installed
+	$(INSTALL) '.[dev,cluster,mem0,system-tests]'
+	@touch $@
+
+# Plain `dagster dev` reads this, and needs an absolute path. Your keys can go here too.
+.PHONY: .env
+.env:
+	@grep -qs '^DAGSTER_HOME=' .env || printf "\nDAGSTER_HOME='%s/dagster_home'\n" "$(CURDIR)" >> .env

@@ -1,0 +1,81 @@
+"""`loom eval` and `loom score`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from loom_pipeline.cli import provider_options as model_flag
+from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
+
+Dataset = Annotated[Path, typer.Argument(metavar="FILE", help="Any LoCoMo-shaped file.")]
+Out = Annotated[
+    Path,
+    typer.Option(metavar="DIR", help="Where predictions go, and the stored replies that let a run resume."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
+
+_DEFAULT_OUT = Path("evaluations")
+
+
+class Task(StrEnum):
+    QA = "qa"
+    EVENTS = "events"
+
+
+def evaluate(
+    file: Dataset,
+    system: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="none, full-context, oracle, bm25, observations, summaries, mem0, or package.module:Class.",
+        ),
+    ],
+    top_k: Annotated[
+        int, typer.Option(metavar="K", min=1, help="Memories retrieved for each question.")
+    ] = 10,
+    task: Annotated[
+        Task, typer.Option(help="Answer the questions, or summarize each session's events.")
+    ] = Task.QA,
+    out: Out = _DEFAULT_OUT,
+    as_json: Json = False,
+    provider: model_flag.Provider = None,
+    model: model_flag.Model = None,
+    base_url: model_flag.BaseUrl = None,
+    price: model_flag.Price = None,
+    max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
+    concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+) -> None:
+    """Run a baseline or a memory system: evidence recall, and with a reader model also F1."""
+    from loom_pipeline.cli.evaluating import ModelOptions, run_eval
+
+    models = ModelOptions(
+        model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out
+    )
+    run_eval(file, system, top_k, task.value, models, as_json)
+
+
+def score(
+    file: Dataset,
+    predictions: Annotated[
+        Path, typer.Argument(metavar="PREDICTIONS.jsonl", help="Lines of sample_id, qa_index and prediction.")
+    ],
+    judge: Annotated[bool, typer.Option("--judge", help="Add a strict model judge, tested first.")] = False,
+    out: Out = _DEFAULT_OUT,
+    as_json: Json = False,
+    provider: model_flag.Provider = None,
+    model: model_flag.Model = None,
+    base_url: model_flag.BaseUrl = None,
+    price: model_flag.Price = None,
+    max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
+    concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+) -> None:
+    """Score predictions with the LoCoMo authors' F1, and by exact value where code computed the answer."""
+    from loom_pipeline.cli.evaluating import ModelOptions, run_score
+
+    models = ModelOptions(
+        model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out
+    )
+    run_score(file, predictions, models if judge else None, as_json)

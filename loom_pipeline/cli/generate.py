@@ -1,0 +1,27 @@
+"""`loom generate` and `loom plan`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from loom_pipeline.cli.story_command import story_command
+
+if TYPE_CHECKING:
+    from loom_pipeline.orchestration.options import RunOptions
+    from loom_pipeline.story.discovery import StorySource
+
+
+@story_command
+def generate(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
+    """Write the stale sessions of each story, its questions and its dataset files."""
+    from loom_pipeline.cli.generating import run_generate
+
+    run_generate(sources, options, as_json)
+
+
+@story_command
+def plan(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
+    """Show the schedule, what is stale and why, and what `loom generate` would cost. Calls no model."""
+    from loom_pipeline.cli.planning import run_plan
+
+    run_plan(sources, options, as_json)

@@ -1,0 +1,94 @@
+"""The entry point: registers the commands, and turns errors into messages and exit codes."""
+
+import io
+import logging
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from dotenv import load_dotenv
+
+from loom_pipeline.cli.audit import audit
+from loom_pipeline.cli.dev import dev
+from loom_pipeline.cli.evaluate import evaluate, score
+from loom_pipeline.cli.generate import generate, plan
+from loom_pipeline.cli.new import new
+from loom_pipeline.errors import InputError, LoomError
+from loom_pipeline.version import __version__
+
+_INTERRUPTED = 130
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (new, generate, plan, dev, audit):
+    app.command()(command)
+app.command("eval")(evaluate)
+app.command()(score)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"loom {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def loom(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Write long-term conversational memory datasets from a story bible."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    _show_warnings_once()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        _load_env_file(Path(".env"))
+        app(prog_name="loom")
+    except LoomError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again as it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(LoomError.exit_code)
+
+
+def _load_env_file(path: Path) -> None:
+    if path.is_file():
+        is_utf16 = path.read_bytes().startswith((b"\xff\xfe", b"\xfe\xff"))
+        try:
+            load_dotenv(path, encoding="utf-16" if is_utf16 else "utf-8-sig")
+        except ValueError as error:
+            raise InputError(f"{path.absolute()} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+class _NoticeHandler(logging.Handler):
+    """Prints each message once, to whatever stderr is by then: a progress bar redirects it."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._shown: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage()
+        if message not in self._shown:
+            self._shown.add(message)
+            print(f"note: {message}", file=sys.stderr)
+
+
+def _show_warnings_once() -> None:
+    logger = logging.getLogger("loom_pipeline")
+    logger.addHandler(_NoticeHandler())
+    logger.propagate = False

@@ -1,0 +1,113 @@
+"""The work of `loom plan`, and the notices that `loom generate` shares with it."""
+
+import json
+import logging
+from collections.abc import Sequence
+from contextlib import nullcontext
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from loom_pipeline.cli.spending import warn_of_cost
+from loom_pipeline.orchestration.forecast import Forecast, forecast_story, open_stories
+from loom_pipeline.orchestration.home import Home
+from loom_pipeline.orchestration.instance import open_instance
+from loom_pipeline.orchestration.options import RunOptions
+from loom_pipeline.orchestration.session_work import outdated_summaries
+from loom_pipeline.story.discovery import StorySource
+from loom_pipeline.timeline.load import turns_needed
+
+_STATUS_STYLES = {"fresh": "green", "stale": "yellow", "missing": "cyan"}
+_CROWDED_NAMED = 8
+log = logging.getLogger(__name__)
+
+
+def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool) -> None:
+    forecasts = forecast_stories(sources, Home.locate(), options)
+    stories = [_describe(forecast, options) for forecast in forecasts]
+    cost = 0.0 if options.write_only else sum(forecast.cost_usd for forecast in forecasts)
+    for forecast in forecasts:
+        _warn_of_crowding(forecast)
+    warn_of_cost(cost, options.spending_cap())
+    if as_json:
+        print(json.dumps({"estimated_cost_usd": round(cost, 6), "stories": stories}))
+        return
+    console = Console(highlight=False)
+    for story in stories:
+        console.print(_table(story))
+    to_write = 0 if options.write_only else sum(len(forecast.to_write) for forecast in forecasts)
+    total = sum(len(story["sessions"]) for story in stories)
+    writers = sorted({f.story.choices.provider.model or "the draft writer" for f in forecasts})
+    print(f"{to_write} of {total} sessions to write, by {' and '.join(writers)}.")
+    print(f"Estimated cost: ${cost:.4f}")
+
+
+def forecast_stories(sources: Sequence[StorySource], home: Home, options: RunOptions) -> list[Forecast]:
+    with open_instance(home) if home.exists else nullcontext() as instance:
+        stories = open_stories(sources, home, options, instance)
+        for story in stories:
+            for warning in story.loaded.warnings:
+                log.warning("%s", warning)
+            if kept := [
+                flag for flag in story.choices.remembered.as_flags() if flag in story.earlier.as_flags()
+            ]:
+                log.warning("%s: remembered %s", story.name, " ".join(kept))
+        return [forecast_story(story, options, instance) for story in stories]
+
+
+def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:
+    story, survey = forecast.story, forecast.survey
+    outdated = outdated_summaries(story, survey.states)
+    to_write = set(forecast.to_write)
+    sessions = []
+    for state in survey.states:
+        index = state.brief.index
+        status, reason = survey.verdict(state)
+        if state.is_fresh and index in to_write:
+            status, reason = (
+                "stale",
+                "--force" if options.force else "--cascade: its summary is or will be outdated",
+            )
+        elif index in outdated:
+            reason = "written on an outdated summary; --cascade rewrites it"
+        slot = story.plan.calendar.slots[index]
+        start, events = slot.start.isoformat(), list(slot.event_ids)
+        sessions.append(
+            {"index": index, "start": start, "events": events, "status": status, "reason": reason}
+        )
+    dates = story.plan.calendar.event_dates
+    events_dated = [
+        {"id": event.id, "date": dates[event.id].isoformat()} for event in story.plan.bible.events
+    ]
+    return {"name": story.name, "events": events_dated, "sessions": sessions}
+
+
+def _table(story: dict[str, Any]) -> Table:
+    table = Table(title=Text(story["name"], "bold"), title_justify="left", box=None, pad_edge=False)
+    for heading in ("#", "Start", "Events", "Status", "Why"):
+        table.add_column(heading, no_wrap=heading in ("#", "Start", "Status"), overflow="fold")
+    for session in story["sessions"]:
+        table.add_row(
+            str(session["index"]),
+            session["start"][:16].replace("T", " "),
+            Text(", ".join(session["events"]) or "(filler)"),
+            Text(session["status"], _STATUS_STYLES[session["status"]]),
+            Text(session["reason"]),
+        )
+    return table
+
+
+def _warn_of_crowding(forecast: Forecast) -> None:
+    crowded = [brief for brief in forecast.story.plan.briefs if turns_needed(brief) > brief.turn_count]
+    if crowded:
+        named = ", ".join(str(brief.index) for brief in crowded[:_CROWDED_NAMED])
+        log.warning(
+            "%s: more than one fact or date per two user turns in session %s%s. "
+            "Use --turns %d, lower --max-events, or spread the facts over more events.",
+            forecast.story.name,
+            named,
+            " and more" if len(crowded) > _CROWDED_NAMED else "",
+            max(turns_needed(brief) for brief in crowded),
+        )

@@ -1,0 +1,45 @@
+"""A progress bar on stderr, with the tokens and cost so far."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from loom_pipeline.providers.budget import Budget
+
+_REDRAW_SECONDS = 0.25
+# In a log there is no bar, only a line now and then.
+_LOG_SECONDS = 10
+
+
+@contextmanager
+def showing_progress(unit: str, total: int, done: Callable[[], int], budget: Budget) -> Iterator[None]:
+    console = Console(stderr=True)
+    columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
+    bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, auto_refresh=False)
+    task = bar.add_task(unit, total=total or None)
+    finished = threading.Event()
+
+    def watch() -> None:
+        while not finished.wait(_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
+            spent = budget.spent()
+            text = f"{unit}, {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
+            if console.is_terminal:
+                bar.update(task, completed=done(), description=text, refresh=True)
+            else:
+                print(f"{done()}/{total} {text}", file=sys.stderr)
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    if console.is_terminal:
+        bar.start()
+    watcher.start()
+    try:
+        yield
+    finally:
+        finished.set()
+        watcher.join()
+        if console.is_terminal:
+            bar.stop()

@@ -1,0 +1,35 @@
+"""What every command that calls a model says and does about money."""
+
+import logging
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from loom_pipeline.providers.budget import Budget
+from loom_pipeline.providers.protocol import Usage
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def own_budget(max_cost: float, concurrency: int) -> Iterator[Budget]:
+    """For a command that runs in one process, without a Dagster home."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Budget.create(Path(folder) / "budget", max_cost, concurrency)
+
+
+def warn_of_cost(estimate: float, max_cost: float) -> None:
+    if estimate > max_cost:
+        log.warning(
+            "The estimated cost, $%.4f, is above --max-cost $%g. The run stops at the cap and keeps its work.",
+            estimate,
+            max_cost,
+        )
+
+
+def describe_spending(spent: Usage) -> str:
+    return (
+        f"{spent.calls:,} calls, {spent.input_tokens:,} tokens in ({spent.cached_tokens:,} cached), "
+        f"{spent.output_tokens:,} out, ${spent.cost_usd:.4f}"
+    )

@@ -1,0 +1,90 @@
+"""`loom generate` and `loom plan` take the same flags, so one signature serves both."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from loom_pipeline.cli import provider_options as model_flag
+from loom_pipeline.cli import story_options as flag
+from loom_pipeline.errors import InputError
+from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
+
+if TYPE_CHECKING:
+    from loom_pipeline.orchestration.options import RunOptions
+    from loom_pipeline.story.discovery import StorySource
+
+Action = Callable[["list[StorySource]", "RunOptions", bool], None]
+
+
+def story_command(action: Action) -> Callable[..., None]:
+    """A command that calls `action(stories, options, as_json)`, under that function's name and docstring."""
+
+    def command(
+        story: flag.Stories,
+        all_sessions: flag.All = False,
+        one_session: flag.Slice = None,
+        force: flag.Force = False,
+        cascade: flag.Cascade = False,
+        write_only: flag.WriteOnly = False,
+        resume: flag.Resume = False,
+        out: flag.Out = Path("out"),
+        formats: flag.Formats = flag.Format.BOTH,
+        locomo_compat: flag.LocomoCompat = None,
+        as_json: flag.Json = False,
+        turns: flag.Turns = None,
+        gap_days: flag.GapDays = None,
+        max_events: flag.MaxEvents = None,
+        seed: flag.Seed = None,
+        qa: flag.Qa = None,
+        window: flag.Window = None,
+        filler: flag.Filler = None,
+        forget: flag.Forget = False,
+        provider: model_flag.Provider = None,
+        model: model_flag.Model = None,
+        base_url: model_flag.BaseUrl = None,
+        price: model_flag.Price = None,
+        max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
+        concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+        replay_url: flag.ReplayUrl = None,
+        replay_model: flag.ReplayModel = None,
+    ) -> None:
+        from loom_pipeline.story.discovery import find_stories
+
+        if all_sessions and one_session is not None:
+            raise InputError("--all and --slice exclude each other. Give one of them.")
+        if write_only and (force or cascade):
+            raise InputError("--write-only writes no session, so it cannot go with --force or --cascade.")
+        sources = find_stories(story)
+
+        from loom_pipeline.orchestration.options import RunOptions
+
+        options = RunOptions(
+            slice=one_session,
+            force=force,
+            cascade=cascade,
+            write_only=write_only,
+            out=str(out.expanduser().absolute()),
+            formats=formats.writers,
+            official=locomo_compat is not None,
+            turns=turns,
+            gap_days=gap_days,
+            max_events=max_events,
+            seed=seed,
+            qa=qa,
+            window=window,
+            filler=filler,
+            forget=forget,
+            max_cost=max_cost,
+            concurrency=concurrency,
+            replay_url=replay_url,
+            replay_model=replay_model,
+            members=[source.name for source in sources],
+            provider=provider,
+            model=model,
+            base_url=base_url,
+            price=price,
+        )
+        action(sources, options, as_json)
+
+    command.__name__, command.__doc__ = action.__name__, action.__doc__
+    return command

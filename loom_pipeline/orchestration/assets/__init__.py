@@ -1,0 +1,1 @@
+"""The asset graph: bible → calendar → [brief → transcript → analysis → lint] → corpus → qa → writers."""

@@ -1,0 +1,91 @@
+"""Which settings and models shape a story: flag, then remembered flag, then bible, then default."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from loom_pipeline.errors import InputError
+from loom_pipeline.providers.choice import ProviderChoice, ProviderFlags, choose_provider, replay_choice
+from loom_pipeline.story.bible import SettingChoices
+from loom_pipeline.story.session import Record
+from loom_pipeline.story.settings import Settings, resolve_settings
+
+
+class StoryFlags(Record):
+    """What one command or run config chose."""
+
+    settings: SettingChoices = SettingChoices()
+    provider: ProviderFlags = ProviderFlags()
+    replay_url: str | None = None
+    replay_model: str | None = None
+    forget: bool = False
+
+
+class RememberedFlag(Record):
+    value: int
+    # The bible's own setting when the flag was given. Once that changes, the bible has the last word again.
+    bible_value: int | None
+
+
+class Remembered(Record):
+    """What the home keeps of a story's flags, so that the UI, the schedule and a bare rerun agree."""
+
+    name: str
+    bible_path: str
+    settings: dict[str, RememberedFlag] = Field(default_factory=dict)
+    provider: ProviderChoice | None = None
+    replay: ProviderChoice | None = None
+
+    def as_flags(self) -> list[str]:
+        flags = [f"--{name.replace('_', '-')} {flag.value}" for name, flag in self.settings.items()]
+        if provider := self.provider:
+            flags.append(f"--provider {provider.provider}")
+            flags += [f"--model {provider.model}"] if provider.model else []
+            flags += [f"--base-url {provider.base_url}"] if provider.base_url else []
+            flags += ["--price {:g},{:g}".format(*provider.price)] if provider.price else []
+        if self.replay:
+            flags += [f"--replay-url {self.replay.base_url}", f"--replay-model {self.replay.model}"]
+        return flags
+
+
+@dataclass(frozen=True)
+class Choices:
+    settings: Settings
+    provider: ProviderChoice
+    # What to remember once this run starts.
+    remembered: Remembered
+
+    @property
+    def replay(self) -> ProviderChoice | None:
+        return self.remembered.replay
+
+
+def resolve_choices(flags: StoryFlags, earlier: Remembered, in_bible: SettingChoices) -> Choices:
+    if flags.forget:
+        # The provider stays: forgetting it could hand a story that a model wrote to the draft writer.
+        earlier = earlier.model_copy(update={"settings": {}, "replay": None})
+    kept = {
+        name: flag for name, flag in earlier.settings.items() if flag.bible_value == getattr(in_bible, name)
+    }
+    for name, value in flags.settings.model_dump(exclude_none=True).items():
+        kept[name] = RememberedFlag(value=value, bible_value=getattr(in_bible, name))
+    flagged = SettingChoices(**{name: flag.value for name, flag in kept.items()})
+    provider = choose_provider(flags.provider, earlier.provider)
+    remembered = earlier.model_copy(
+        update={
+            "settings": dict(sorted(kept.items())),
+            "provider": None if provider.for_want_of_key else provider,
+            "replay": _choose_replay(flags, earlier.replay),
+        }
+    )
+    return Choices(resolve_settings(flagged, in_bible), provider, remembered)
+
+
+def _choose_replay(flags: StoryFlags, earlier: ProviderChoice | None) -> ProviderChoice | None:
+    if flags.replay_url is None and flags.replay_model is None:
+        return earlier
+    url = flags.replay_url or (earlier.base_url if earlier else None)
+    model = flags.replay_model or (earlier.model if earlier else None)
+    if not url or not model:
+        raise InputError("Replay needs both --replay-url and --replay-model.")
+    return replay_choice(url, model, flags.provider.price or (earlier.price if earlier else None))

@@ -1,0 +1,68 @@
+"""What Dagster's event log says is current."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import dagster as dg
+
+from loom_pipeline.orchestration.home import dagster_prefix
+
+_PAGE_SIZE = 500
+
+
+@dataclass(frozen=True)
+class LoggedSession:
+    """The last finished session of one partition."""
+
+    key: str
+    signature: str
+    # A digest of each input, by name.
+    inputs: dict[str, str]
+
+
+def asset_key(story_name: str, stage: str) -> dg.AssetKey:
+    return dg.AssetKey([dagster_prefix(story_name), stage])
+
+
+def latest_record(instance: dg.DagsterInstance, story_name: str, stage: str) -> dg.EventLogRecord | None:
+    records = instance.fetch_materializations(asset_key(story_name, stage), limit=1).records
+    return records[0] if records else None
+
+
+def latest_text(instance: dg.DagsterInstance, story_name: str, stage: str, label: str) -> str | None:
+    record = latest_record(instance, story_name, stage)
+    return text_of(record, label) if record else None
+
+
+def text_of(record: dg.EventLogRecord, label: str) -> str | None:
+    """One metadata entry. A materialization that someone reported by hand has none."""
+    entry = record.asset_materialization.metadata.get(label) if record.asset_materialization else None
+    return None if entry is None else str(entry.value)
+
+
+def logged_sessions(instance: dg.DagsterInstance, story_name: str, count: int) -> dict[int, LoggedSession]:
+    return {
+        index: LoggedSession(text_of(record, "session") or "", signature, json.loads(inputs))
+        for index, record in _latest_by_partition(instance, asset_key(story_name, "lint"), count)
+        if (signature := text_of(record, "signature")) and (inputs := text_of(record, "inputs"))
+    }
+
+
+def _latest_by_partition(
+    instance: dg.DagsterInstance, key: dg.AssetKey, count: int
+) -> Iterator[tuple[int, dg.EventLogRecord]]:
+    wanted = {str(index) for index in range(count)}
+    seen: set[str] = set()
+    cursor = None
+    while wanted:
+        page = instance.fetch_materializations(key, limit=_PAGE_SIZE, cursor=cursor)
+        for record in page.records:
+            partition = record.partition_key
+            if partition and partition.isdecimal() and partition not in seen:
+                seen.add(partition)
+                wanted.discard(partition)
+                yield int(partition), record
+        if not page.has_more:
+            return
+        cursor = page.cursor

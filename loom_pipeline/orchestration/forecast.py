@@ -1,0 +1,92 @@
+"""What a run would do and cost, found without a model call and without changing the home."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import dagster as dg
+
+from loom_pipeline.errors import InputError
+from loom_pipeline.generation.model_writer import estimate_session_tokens
+from loom_pipeline.orchestration.freshness import SessionState, Survey, survey_story
+from loom_pipeline.orchestration.home import Home
+from loom_pipeline.orchestration.options import RunOptions
+from loom_pipeline.orchestration.release import Release, latest_gated
+from loom_pipeline.orchestration.session_work import outdated_summaries
+from loom_pipeline.orchestration.story import Story, open_story
+from loom_pipeline.providers.prices import estimate_cost
+from loom_pipeline.questions.build import estimate_question_tokens
+from loom_pipeline.story.discovery import StorySource
+
+# Of a session's two calls, the analyzer's takes about this share of the tokens.
+_ANALYSIS_SHARE = 0.4
+# A real agent is sent the whole session so far with each turn.
+_AGENT_TOKENS_PER_TURN = 150
+
+
+@dataclass(frozen=True)
+class Forecast:
+    story: Story
+    survey: Survey
+    # The sessions that the run would work on.
+    to_write: tuple[int, ...]
+    cost_usd: float
+
+
+def open_stories(
+    sources: Sequence[StorySource], home: Home, options: RunOptions, instance: dg.DagsterInstance | None
+) -> list[Story]:
+    """Raises the mistakes of all bibles at once."""
+    flags = options.story_flags()
+    stories, mistakes = [], []
+    for source in sources:
+        try:
+            stories.append(open_story(source, home, flags, instance))
+            stories[-1].refuse_unwritable()
+        except InputError as error:
+            mistakes.append(str(error))
+    if mistakes:
+        raise InputError("\n".join(dict.fromkeys(mistakes)))
+    return stories
+
+
+def forecast_story(story: Story, options: RunOptions, instance: dg.DagsterInstance | None) -> Forecast:
+    selected = story.selected_indexes(options.slice)
+    survey = survey_story(story, instance)
+    rewritten = {state.brief.index for state in survey.states if options.force or state.needs == "transcript"}
+    if options.cascade:
+        rewritten |= _cascade(story, survey, rewritten)
+    states = [survey.states[index] for index in selected]
+    to_write = [state for state in states if state.brief.index in rewritten or state.needs]
+    cost = sum(_session_cost(story, state, state.brief.index in rewritten) for state in to_write)
+    if not story.choices.provider.is_draft:
+        share = _question_share(story, survey, len(to_write), instance)
+        cost += share * estimate_cost(story.choices.provider, *estimate_question_tokens(story.plan))
+    return Forecast(story, survey, tuple(state.brief.index for state in to_write), cost)
+
+
+def _cascade(story: Story, survey: Survey, rewritten: set[int]) -> set[int]:
+    """At most every event session from the first that changes: each rewrite outdates the next summary."""
+    if story.choices.provider.is_draft:
+        return set()
+    event_sessions = {state.brief.index for state in survey.states if not state.brief.is_filler}
+    changing = (rewritten & event_sessions) | outdated_summaries(story, survey.states)
+    first = min(changing, default=len(survey.states))
+    return {index for index in event_sessions if index >= first}
+
+
+def _session_cost(story: Story, state: SessionState, rewritten: bool) -> float:
+    provider, agent = story.choices.provider, story.choices.replay
+    cost = 0.0 if provider.is_draft else estimate_cost(provider, *estimate_session_tokens(state.brief))
+    cost *= 1 if rewritten else _ANALYSIS_SHARE
+    if agent and (rewritten or state.needs == "replay"):
+        replies = state.brief.turn_count // 2
+        cost += estimate_cost(agent, replies**2 * _AGENT_TOKENS_PER_TURN, replies * _AGENT_TOKENS_PER_TURN)
+    return cost
+
+
+def _question_share(story: Story, survey: Survey, changed: int, instance: dg.DagsterInstance | None) -> float:
+    """Questions are paid for again only where their sessions changed."""
+    _, release = (instance and latest_gated(instance, story.store, story.name, Release)) or (None, None)
+    if release is None or release.sessions.corpus.settings.qa != story.plan.settings.qa:
+        return 1
+    return changed / len(survey.states)

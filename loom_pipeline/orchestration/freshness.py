@@ -1,0 +1,158 @@
+"""The one answer to "what is stale, and why", for the CLI, the UI, the schedule and the gates."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import dagster as dg
+
+from loom_pipeline.checks.finding import Finding, errors_in
+from loom_pipeline.checks.session import SessionReport
+from loom_pipeline.hashing import digest
+from loom_pipeline.orchestration.event_log import LoggedSession, logged_sessions
+from loom_pipeline.orchestration.session_store import Analyzed, Replayed, Take
+from loom_pipeline.orchestration.story import Story
+from loom_pipeline.providers.protocol import Usage
+from loom_pipeline.story.session import RawTurn
+from loom_pipeline.timeline.brief import Brief
+
+Status = Literal["fresh", "stale", "missing"]
+Step = Literal["transcript", "replay", "analysis"]
+
+
+@dataclass(frozen=True)
+class SessionState:
+    """How far one session has come, under the bible and flags as they are now."""
+
+    brief: Brief
+    inputs: dict[str, str]
+    # The next step to pay for. None when the session is finished.
+    needs: Step | None = "transcript"
+    reason: str = ""
+    take: Take | None = None
+    replayed: Replayed | None = None
+    analyzed: Analyzed | None = None
+    raw: tuple[RawTurn, ...] = ()
+    report: SessionReport | None = None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(self.inputs)
+
+    @property
+    def errors(self) -> list[Finding]:
+        return errors_in(self.report.findings) if self.report else []
+
+    @property
+    def is_fresh(self) -> bool:
+        return self.needs is None and not self.errors
+
+    @property
+    def usage(self) -> Usage:
+        return sum((part.usage for part in (self.take, self.replayed, self.analyzed) if part), Usage())
+
+    @cached_property
+    def signature(self) -> str:
+        """Changes whenever anything that the UI shows of this session does."""
+        shown = self.report and ([turn.text for turn in self.report.turns], self.report.findings)
+        return digest(self.fingerprint, self.take and self.take.number, shown, self.analyzed)
+
+
+@dataclass(frozen=True)
+class Survey:
+    states: tuple[SessionState, ...]
+    logged: Mapping[int, LoggedSession]
+
+    def is_announced(self, state: SessionState) -> bool:
+        logged = self.logged.get(state.brief.index)
+        return logged is not None and logged.signature == state.signature
+
+    def verdict(self, state: SessionState) -> tuple[Status, str]:
+        if state.is_fresh:
+            return "fresh", "up to date" if self.is_announced(
+                state
+            ) else "its stored text is reused, at no cost"
+        before = self._logged_by_key.get(state.brief.key)
+        if state.reason:
+            return "stale", state.reason
+        if before is None:
+            return "missing", "not written yet"
+        changed = [name for name, value in state.inputs.items() if before.inputs.get(name) != value]
+        return (
+            "stale",
+            f"{', '.join(changed)} changed" if changed else "its stored text is missing or damaged",
+        )
+
+    @cached_property
+    def _logged_by_key(self) -> dict[str, LoggedSession]:
+        return {logged.key: logged for _, logged in sorted(self.logged.items(), reverse=True)}
+
+
+def survey_story(story: Story, instance: dg.DagsterInstance | None) -> Survey:
+    story.sessions.rescan()
+    briefs = story.plan.briefs
+    logged = logged_sessions(instance, story.name, len(briefs)) if instance else {}
+    return Survey(tuple(inspect_session(story, brief) for brief in briefs), logged)
+
+
+def inspect_session(story: Story, brief: Brief) -> SessionState:
+    """The newest valid take counts. If there is none, the newest says why."""
+    blank = SessionState(brief, session_inputs(story, brief))
+    newest = None
+    for take in story.sessions.takes(blank.fingerprint):
+        state = inspect_take(story, blank, take)
+        if state.needs != "transcript":
+            return state
+        newest = newest or state
+    return newest or blank
+
+
+def session_inputs(story: Story, brief: Brief) -> dict[str, str]:
+    return {name: digest(part)[:12] for name, part in (brief.own_content() | story.writer_identity).items()}
+
+
+def inspect_take(story: Story, blank: SessionState, take: Take) -> SessionState:
+    state = SessionState(blank.brief, blank.inputs, take=take, raw=take.turns)
+    if dropped := _dropped_value(story, take):
+        return replace(state, reason=f"it says {dropped!r}, which the bible no longer holds")
+    if story.choices.replay:
+        replayed = story.sessions.replayed(replay_key(story, take))
+        if replayed is None:
+            return _checked(story, state, "replay", "the agent has not answered it yet")
+        state = replace(state, replayed=replayed, raw=replayed.turns)
+    analyzed = story.sessions.analyzed(analysis_key(story, state))
+    if analyzed is None:
+        return _checked(story, state, "analysis", "it has not been analyzed yet")
+    return _checked(story, replace(state, analyzed=analyzed), None, "")
+
+
+def replay_key(story: Story, take: Take) -> str:
+    agent = story.choices.replay
+    # Unlike a model, an agent is known by its address: two of them often share a model name.
+    return digest(take.key, take.turns, agent and (agent.base_url, agent.model))
+
+
+def analysis_key(story: Story, state: SessionState) -> str:
+    return digest(state.take and state.take.key, state.raw, story.analyzer_version)
+
+
+def describe_finding(finding: Finding) -> str:
+    return finding.message if finding.turn is None else f"turn {finding.turn + 1}: {finding.message}"
+
+
+def _checked(story: Story, state: SessionState, needs: Step | None, reason: str) -> SessionState:
+    report = story.checker.check(state.brief, state.raw, state.analyzed.analysis if state.analyzed else None)
+    if errors := errors_in(report.findings):
+        needs, reason = "transcript", f"it failed a gate: {describe_finding(errors[0])}"
+    return replace(state, report=report, needs=needs, reason=reason)
+
+
+def _dropped_value(story: Story, take: Take) -> str | None:
+    by_key = story.plan.ledger.by_key
+    for key, value in take.values:
+        # A renamed key still holds its value.
+        entries = by_key.get(key) or story.plan.ledger.entries
+        if not any(value == entry.value or value in entry.aliases for entry in entries):
+            return value
+    return None

@@ -1,0 +1,72 @@
+"""Run the stories' jobs for the command line, on the same instance that the UI shows."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import dagster as dg
+from sqlalchemy.exc import DBAPIError
+
+from loom_pipeline.errors import LoomError
+from loom_pipeline.orchestration.assets.group import StoryGroup
+from loom_pipeline.orchestration.assets.writers import DATASET
+from loom_pipeline.orchestration.home import Home
+from loom_pipeline.orchestration.instance import open_instance
+from loom_pipeline.orchestration.jobs import run_config, story_job
+from loom_pipeline.orchestration.location import asset_definitions
+from loom_pipeline.orchestration.options import RunOptions
+from loom_pipeline.orchestration.outcome import Observer, Outcome
+from loom_pipeline.orchestration.runtime import explain_os_error
+
+_SILENT = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def run_story(
+    group: StoryGroup, home: Home, options: RunOptions, on_session_written: Callable[[], None]
+) -> Outcome:
+    job = story_job(group, options, merge=options.is_one_story)
+    return _execute(job, [group], home, options, Observer(Outcome(group.name), on_session_written))
+
+
+def run_merge(groups: Sequence[StoryGroup], home: Home, options: RunOptions) -> Outcome:
+    job = dg.define_asset_job("merge_stories", selection=[DATASET])
+    return _execute(job, groups, home, options, Observer(Outcome("dataset")))
+
+
+def _execute(
+    job: Any, groups: Sequence[StoryGroup], home: Home, options: RunOptions, observer: Observer
+) -> Outcome:
+    definitions = dg.Definitions.merge(
+        asset_definitions(groups, home, observer=observer), dg.Definitions(jobs=[job])
+    )
+    outcome = observer.outcome
+    try:
+        with open_instance(home) as instance:
+            definitions.resolve_job_def(job.name).execute_in_process(
+                run_config(options) | _SILENT, instance=instance
+            )
+    except dg.DagsterExecutionInterruptedError:
+        raise KeyboardInterrupt from None
+    except Exception as error:
+        outcome.error = outcome.error or _explain(error, home)
+    return outcome
+
+
+def _explain(error: BaseException, home: Home) -> LoomError:
+    """Find the fault under Dagster's wrappers."""
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, LoomError):
+            return cause
+        if isinstance(cause, OSError):
+            return explain_os_error(cause)
+        if isinstance(cause, DBAPIError | sqlite3.Error):
+            return LoomError(
+                f"Dagster cannot write its event log in {home.path}: {getattr(cause, 'orig', cause)}. "
+                "Mend that and run again: finished sessions are kept."
+            )
+        error, cause = cause, cause.__cause__
+    return LoomError(
+        f"Loom failed unexpectedly: {error!r}. Finished sessions are kept. "
+        "The run's page in `loom dev` has the details for a bug report."
+    )

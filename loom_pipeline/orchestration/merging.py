@@ -1,0 +1,67 @@
+"""One dataset from several stories, each already written into a folder of its own."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from loom_pipeline.errors import LoomError
+from loom_pipeline.formats.output_folder import OutputFolder
+from loom_pipeline.formats.previously import dump_manifest, persona_entry
+from loom_pipeline.orchestration.dataset_record import describe_dataset, read_record
+from loom_pipeline.orchestration.home import Home
+from loom_pipeline.orchestration.options import RunOptions
+from loom_pipeline.orchestration.publishing import FORMAT_WRITERS, Publication, publish_card
+from loom_pipeline.orchestration.release import Release, load_gated
+
+
+def merge_stories(home: Home, options: RunOptions, notify: Callable[[str], None]) -> list[str]:
+    """Merge the command's stories, or without a command all in the folder. Returns those that are in."""
+    root = options.out_folder
+    wanted = options.members or _story_folders(root)
+    releases = {name: release for name in sorted(wanted) if (release := _published(home, root, name))}
+    if not releases:
+        raise LoomError(f"No story has been written to {root} yet. Run a story's job first.")
+    missing = sorted(set(wanted) - set(releases))
+    if missing:
+        notify(f"The dataset lacks {', '.join(missing)}: this Dagster home has published nothing there.")
+    if options.members:
+        remove_former_stories(options, keep=wanted)
+
+    folder = OutputFolder(root)
+    publication = Publication(list(releases.values()), options.official, notify)
+    for name in options.formats:
+        if name == "previously":
+            personas = {
+                story: persona_entry(release.sessions.corpus, OutputFolder(root / story).files(name))
+                for story, release in releases.items()
+            }
+            folder.publish(name, {"manifest.json": dump_manifest(personas)})
+        else:
+            folder.publish(name, FORMAT_WRITERS[name](publication))
+    record = describe_dataset(publication.releases, options.official)
+    record |= {"partial": record["partial"] or bool(missing), "stories": list(releases), "missing": missing}
+    publish_card(folder, publication, record, beside={})
+    return list(releases)
+
+
+def remove_former_stories(options: RunOptions, keep: Sequence[str]) -> None:
+    """Take back what an earlier command wrote for stories that this one leaves out."""
+    root = options.out_folder
+    merged_before = read_record(OutputFolder(root)).get("stories", [])
+    for name in _story_folders(root) if merged_before else []:
+        if name in merged_before and name not in keep:
+            for group in (*options.formats, "card", "record"):
+                OutputFolder(root / name).publish(group, {})
+            if not any((root / name).iterdir()):
+                (root / name).rmdir()
+
+
+def _story_folders(root: Path) -> list[str]:
+    folders = sorted(child for child in root.glob("*") if child.is_dir() and not child.is_symlink())
+    return [
+        folder.name for folder in folders if read_record(OutputFolder(folder)).get("story") == folder.name
+    ]
+
+
+def _published(home: Home, root: Path, name: str) -> Release | None:
+    key = str(read_record(OutputFolder(root / name)).get("release"))
+    return load_gated(home.story_store(name), key, Release) if key.isalnum() else None

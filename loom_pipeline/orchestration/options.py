@@ -1,0 +1,104 @@
+"""A run's config. The CLI's flags and the UI's launchpad both end up here."""
+
+import os
+from pathlib import Path
+
+import dagster as dg
+from pydantic import Field, ValidationError
+
+from loom_pipeline.errors import InputError
+from loom_pipeline.orchestration.choices import StoryFlags
+from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
+from loom_pipeline.providers.choice import ProviderFlags, parse_price
+from loom_pipeline.story.bible import SettingChoices
+
+_REMEMBERED = "Remembered for later runs, like the flag of the same name."
+
+
+class RunOptions(dg.Config):
+    force: bool = Field(
+        default=False, description="Write the selected sessions again, even if they are fresh."
+    )
+    cascade: bool = Field(
+        default=False, description="Also rewrite the sessions written on an outdated summary."
+    )
+    slice: int | None = Field(default=None, description="Write only this session, and publish what is fresh.")
+    max_cost: float | None = Field(
+        default=None, description="Hard cap in USD. Default: LOOM_MAX_COST, else 1.00."
+    )
+    concurrency: int = Field(default=DEFAULT_CONCURRENCY, description="Model requests in flight.")
+    write_only: bool = Field(
+        default=False, description="Let writers use the last published data, even if outdated."
+    )
+    official: bool = Field(
+        default=False, description="Copy each decoy into `answer`, for the LoCoMo authors' code."
+    )
+    out: str | None = Field(
+        default=None, description="The output folder. Default: LOOM_OUT, else `datasets`."
+    )
+
+    turns: int | None = Field(default=None, description=_REMEMBERED)
+    gap_days: int | None = Field(default=None, description=_REMEMBERED)
+    max_events: int | None = Field(default=None, description=_REMEMBERED)
+    seed: int | None = Field(default=None, description=_REMEMBERED)
+    qa: int | None = Field(default=None, description=_REMEMBERED)
+    window: int | None = Field(default=None, description=_REMEMBERED)
+    filler: int | None = Field(default=None, description=_REMEMBERED)
+    provider: str | None = Field(default=None, description=_REMEMBERED)
+    model: str | None = Field(default=None, description=_REMEMBERED)
+    base_url: str | None = Field(default=None, description=_REMEMBERED)
+    price: str | None = Field(default=None, description=_REMEMBERED)
+    replay_url: str | None = Field(default=None, description=_REMEMBERED)
+    replay_model: str | None = Field(default=None, description=_REMEMBERED)
+    forget: bool = Field(default=False, description="Drop the remembered settings and replay agent.")
+
+    batch: str | None = Field(default=None, description="Internal: runs of one batch share a budget.")
+    off_peak_only: bool = Field(default=False, description="Start no call during DeepSeek's peak hours.")
+    members: list[str] | None = Field(
+        default=None, description="Internal: the stories that make up the dataset."
+    )
+    formats: list[str] = Field(
+        default=["locomo", "previously"], description="Internal: the formats to merge."
+    )
+
+    @property
+    def out_folder(self) -> Path:
+        return Path(self.out or os.environ.get("LOOM_OUT") or "datasets").expanduser().absolute()
+
+    @property
+    def is_one_story(self) -> bool:
+        """A single story writes straight into the output folder."""
+        return self.members is not None and len(self.members) == 1
+
+    def folder_of(self, story_name: str) -> Path:
+        return self.out_folder if self.is_one_story else self.out_folder / story_name
+
+    def spending_cap(self) -> float:
+        typed = os.environ.get("LOOM_MAX_COST") or DEFAULT_MAX_COST
+        try:
+            return float(typed) if self.max_cost is None else self.max_cost
+        except ValueError as error:
+            raise InputError(
+                f"LOOM_MAX_COST is {typed!r}. Set it to an amount in USD, such as 2.50."
+            ) from error
+
+    def story_flags(self) -> StoryFlags:
+        price = None if self.price is None else parse_price(self.price)
+        try:
+            return StoryFlags(
+                settings=SettingChoices(
+                    **{name: getattr(self, name) for name in SettingChoices.model_fields}
+                ),
+                provider=ProviderFlags(
+                    provider=self.provider, model=self.model, base_url=self.base_url, price=price
+                ),
+                replay_url=self.replay_url,
+                replay_model=self.replay_model,
+                forget=self.forget,
+            )
+        except ValidationError as error:
+            mistakes = [
+                f"--{str(mistake['loc'][0]).replace('_', '-')} is {mistake['input']}. {mistake['msg']}."
+                for mistake in error.errors()
+            ]
+            raise InputError("\n".join(mistakes)) from error

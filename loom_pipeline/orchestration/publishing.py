@@ -1,0 +1,108 @@
+"""The files of an output folder, in groups that are each written by one asset."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from loom_pipeline.checks.audit import audit
+from loom_pipeline.evaluation.card import build_card
+from loom_pipeline.formats.locomo import build_sample, dump_samples
+from loom_pipeline.formats.locomo_reader import parse_samples
+from loom_pipeline.formats.longmemeval import estimated_bytes, stream_entries
+from loom_pipeline.formats.output_folder import OutputFolder
+from loom_pipeline.formats.previously import build_tree
+from loom_pipeline.formats.tables import build_tables
+from loom_pipeline.orchestration.dataset_record import DATASET_FILE
+from loom_pipeline.orchestration.options import RunOptions
+from loom_pipeline.orchestration.release import Release
+from loom_pipeline.story.discovery import StorySource
+
+Files = Mapping[str, str | Iterable[str]]
+
+# The files of each format whose names do not depend on the data.
+_FIXED = {
+    "locomo": ["locomo.json"],
+    "longmemeval": ["longmemeval.json"],
+    "previously": [
+        *("episodic/current-previously.md", "episodic/strands.json", "episodic/timeline.md"),
+        *("episodic/timeline/index.json", "user/profile.md", "evolution/direction.md"),
+    ],
+}
+_LARGE_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class Publication:
+    """The stories of one output folder: a single story's, or all of a dataset's."""
+
+    releases: Sequence[Release]
+    official: bool
+    notify: Callable[[str], None]
+
+    @cached_property
+    def samples(self) -> list[dict[str, Any]]:
+        return [
+            build_sample(release.sessions.corpus, release.questions.questions, self.official)
+            for release in self.releases
+        ]
+
+
+def locomo_files(publication: Publication) -> Files:
+    return {"locomo.json": dump_samples(publication.samples)}
+
+
+def longmemeval_files(publication: Publication) -> Files:
+    size = estimated_bytes(publication.samples)
+    if size > _LARGE_BYTES:
+        publication.notify(
+            f"longmemeval.json takes about {size // 1_000_000:,} MB: that format repeats the whole history "
+            "for each question. A smaller --qa shrinks it."
+        )
+    return {"longmemeval.json": stream_entries(publication.samples)}
+
+
+def previously_files(publication: Publication) -> Files:
+    (release,) = publication.releases
+    tree = build_tree(release.sessions.corpus)
+    for notice in tree.notices:
+        publication.notify(notice)
+    return tree.files
+
+
+FORMAT_WRITERS: dict[str, Callable[[Publication], Files]] = {
+    "locomo": locomo_files,
+    "previously": previously_files,
+    "longmemeval": longmemeval_files,
+}
+
+
+def publish_card(
+    folder: OutputFolder, publication: Publication, record: dict[str, Any], beside: Files
+) -> None:
+    """Write what describes the data. `dataset.json` comes last and lists the rest."""
+    samples = parse_samples(publication.samples)
+    files = {**build_tables(publication.samples), **beside}
+    data_files = [path for name in FORMAT_WRITERS for path in folder.files(name)]
+    files["README.md"] = build_card(samples, audit(samples), record, [*files, *data_files])
+    folder.publish("card", files)
+    record = record | {"files": sorted({*folder.files(), DATASET_FILE})}
+    folder.publish("record", {DATASET_FILE: json.dumps(record, indent=2, ensure_ascii=False) + "\n"})
+
+
+def refuse_foreign_files(sources: Sequence[StorySource], options: RunOptions) -> None:
+    """Find a clash with the user's own files now, not after the sessions are paid for."""
+    always = [DATASET_FILE, "README.md", "review.html"]
+    for source in sources:
+        folder = OutputFolder(options.folder_of(source.name))
+        bible = ["story.yaml"] * ships_bible(source, folder)
+        folder.refuse_foreign([*always, *bible, *(path for name in options.formats for path in _FIXED[name])])
+    if not options.is_one_story:
+        merged = ["manifest.json" if name == "previously" else f"{name}.json" for name in options.formats]
+        OutputFolder(options.out_folder).refuse_foreign([*always, *merged])
+
+
+def ships_bible(source: StorySource, folder: OutputFolder) -> bool:
+    """Where the output goes into the story's own folder, the bible is in place already."""
+    return (folder.root / "story.yaml").resolve() != source.bible_path.resolve()

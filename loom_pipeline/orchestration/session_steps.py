@@ -1,0 +1,68 @@
+"""The paid steps of one session. Each stores its result before it returns."""
+
+from loom_pipeline.generation.model_writer import ModelWriter
+from loom_pipeline.generation.paying_once import paying_once
+from loom_pipeline.generation.replay import replay_session
+from loom_pipeline.generation.writer import Assignment, Continuity, SessionWriter
+from loom_pipeline.hashing import digest
+from loom_pipeline.orchestration.freshness import SessionState, analysis_key, inspect_take, replay_key
+from loom_pipeline.orchestration.session_store import Analyzed, Replayed, Take
+from loom_pipeline.orchestration.story import Story
+from loom_pipeline.providers.protocol import ChatModel
+
+
+class SessionSteps:
+    def __init__(self, story: Story, model: ChatModel | None, agent: ChatModel | None) -> None:
+        """Without a `model`, the draft writer writes and analyzes."""
+        self._story = story
+        self._model = model
+        self._agent = agent
+
+    async def write(self, state: SessionState, continuity: Continuity, note: str | None) -> SessionState:
+        story, brief = self._story, state.brief
+        number = story.sessions.next_number(state.fingerprint)
+        assignment = Assignment(brief, continuity, note, for_replay=self._agent is not None)
+        with paying_once(self._model, story.store, f"{state.fingerprint}-{number}") as model:
+            turns = await self._writer(model).write(assignment)
+        stated = {
+            (mention.key, mention.value)
+            for turn in story.checker.read(brief, turns)
+            for mention in turn.values
+        }
+        take = Take(
+            fingerprint=state.fingerprint,
+            number=number,
+            turns=turns,
+            values=tuple(sorted(stated)),
+            continuity=digest(continuity),
+            window=story.plan.settings.window,
+            usage=model.usage,
+            served_by=model.last_reply.model if model.last_reply else None,
+            system_fingerprint=model.last_reply.system_fingerprint if model.last_reply else None,
+        )
+        story.sessions.add_take(take)
+        return inspect_take(story, state, take)
+
+    async def replay(self, state: SessionState) -> SessionState:
+        story, take = self._story, state.take
+        assert take is not None
+        key = replay_key(story, take)
+        user_id = f"loom-{digest(story.name)[:12]}"
+        with paying_once(self._agent, story.store, key) as agent:
+            turns = await replay_session(agent, story.plan, state.brief, take.turns, user_id)
+        story.sessions.add_replayed(key, Replayed(turns=turns, usage=agent.usage))
+        return inspect_take(story, state, take)
+
+    async def analyze(self, state: SessionState) -> SessionState:
+        story = self._story
+        assert state.take is not None and state.report is not None
+        key = analysis_key(story, state)
+        with paying_once(self._model, story.store, key) as model:
+            analysis = await self._writer(model).analyze(state.brief, state.report.turns)
+        story.sessions.add_analyzed(key, Analyzed(analysis=analysis, usage=model.usage))
+        return inspect_take(story, state, state.take)
+
+    def _writer(self, model: ChatModel) -> SessionWriter:
+        if self._model is None:
+            return self._story.draft_writer
+        return ModelWriter(model, self._story.plan, self._story.checker)
