@@ -46,8 +46,8 @@ def _stats_table(stats: dict[str, Any]) -> Table:
         "Questions": f"{stats['questions']:,}: {', '.join(mix)}",
         "Distinct": f"{_figure(stats['distinct_bigrams'], '.0%')} of bigrams, "
         f"{_figure(stats['distinct_trigrams'], '.0%')} of trigrams",
-        "Distance": f"a median of {distance['median_turns']:g} turns and {distance['median_sessions']:g} "
-        "sessions from first evidence to last"
+        "Distance": f"a median of {_count(round(distance['median_turns']), 'turn')} and "
+        f"{_count(round(distance['median_sessions']), 'session')} from first evidence to last"
         if distance["questions"]
         else "no question cites two turns",
         "Ease": f"{_figure(stats['single_hop_overlap'], '.0%')} of a single-hop question's words are in its "

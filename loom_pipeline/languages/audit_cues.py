@@ -25,7 +25,11 @@ class AuditCues:
 
     # What a question asks for.
     asks_when: Pattern[str]
+    # A country or a city, which may be inferred from a smaller place.
     asks_place: Pattern[str]
+    asks_amount: Pattern[str]
+    # Asks for a name, or gives one.
+    naming: Pattern[str]
     asks_count: Pattern[str]
     asks_interval: Pattern[str]
     asks_earlier: Pattern[str]

@@ -145,6 +145,8 @@ def test_filler_that_states_a_value():
     [
         ("Ines", "The deposit on my studio was 1,200 euros.", "deposit"),
         ("Ines", "I got a greyhound too, and named him Fig.", "other-dog"),
+        ("Ines", "The deposit on my studio went out on 3 March.", None),
+        ("Ines", "I borrowed a greyhound for the afternoon walk.", None),
         ("Ines", "I never paid a deposit on the studio.", None),
         ("Ines", "Should I ask for the studio deposit back?", None),
         ("Ines", "Your greyhound Biscuit is a darling.", None),

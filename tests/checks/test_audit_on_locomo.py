@@ -47,5 +47,5 @@ def test_most_flagged_answers_are_known_to_be_wrong(report):
         if finding.code in ("answer-date", "speaker-mismatch", "answer-unsupported")
         and finding.sample_id in {entry["sample_id"] for entry in known}
     ]
-    assert len(wrong & set(flags)) >= 22
+    assert len(wrong & set(flags)) >= 25
     assert sum(flag in wrong for flag in flags) / len(flags) >= 0.6

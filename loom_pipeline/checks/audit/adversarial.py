@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.reading import SampleReading, quoted
+from loom_pipeline.checks.audit.reading import SampleReading, quoted, without
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
+from loom_pipeline.languages.date_mention import DateMention
 
 _CODE = "adversarial-answerable"
 _NEARLY_ALL = 0.8
@@ -35,26 +36,50 @@ def check_adversarial(reading: SampleReading, question: SampleQuestion) -> Itera
 def _answering_sentence(
     reading: SampleReading, question: SampleQuestion, topic: frozenset[str], turn: SampleTurn
 ) -> str | None:
-    """A statement of the speaker's own that gives the decoy, or that covers the question and adds to it."""
-    cues = reading.cues
+    """A statement of the speaker's own that gives the decoy, or some other answer."""
+    cues, day = reading.cues, reading.day_of(turn)
     decoy = reading.topic(question.adversarial_answer or "") - topic
-    framing = reading.framing_of(question.question)
     for sentence in reading.sentences(turn.text):
-        words = reading.words(sentence)
-        gives_decoy = reading.share_in(decoy, words) >= _MOST and bool(topic & words or len(decoy) > 1)
-        has_figure = any(word[0].isdigit() for word in words - topic)
-        # One word in common is chance, unless the sentence also gives a figure or echoes the question's verb.
-        covers = topic <= words and bool(words - topic) and (len(topic) > 1 or has_figure or framing & words)
-        # Without the decoy, a comment on the other's news would pass for an answer.
-        is_own = has_figure or cues.first_person.search(sentence) or not _is_reply(reading, topic, turn)
-        if not (gives_decoy or (covers and is_own)):
-            continue
         if cues.second_person.search(sentence) and not reading.is_assistant(turn.speaker):
             continue
+        words = reading.words(sentence)
+        gives_decoy = reading.share_in(decoy, words) >= _MOST and bool(topic & words or len(decoy) > 1)
+        if not gives_decoy:
+            # A comment on the other's news would otherwise pass for an answer.
+            if not topic <= words or (
+                _is_reply(reading, topic, turn) and not cues.first_person.search(sentence)
+            ):
+                continue
+            dates = reading.language.dates.find(sentence, day) if day else []
+            if not _offers_answer(reading, question.question, topic, sentence, dates):
+                continue
         end = len(sentence.rstrip(".!?。！？"))
         if not reading.language.values.is_hedged(sentence, end - 1, end, question.question):
             return sentence
     return None
+
+
+def _offers_answer(
+    reading: SampleReading, question: str, topic: frozenset[str], sentence: str, dates: list[DateMention]
+) -> bool:
+    """Whether a sentence on the question's topic adds the kind of thing that is asked for."""
+    cues = reading.cues
+    if cues.asks_when.search(question):
+        return bool(dates)
+    undated = without(sentence, dates)
+    added = reading.topic(undated) - topic
+    has_figure = any(word[0].isdigit() for word in added)
+    if cues.asks_amount.search(question):
+        # "One" is more often a pronoun.
+        return has_figure or any(
+            cues.number_words.get(w, 0) > 1 for w in reading.language.words.split(undated)
+        )
+    if cues.naming.search(question):
+        is_theirs = cues.first_person.search(sentence) or not reading.names_in(question)
+        return bool(added and is_theirs and cues.naming.search(sentence))
+    # One word in common is chance. And what is new tends to come last: "my vet is…", not "I rang my vet".
+    last = reading.language.words.content(undated)[-1:]
+    return has_figure or (len(topic) > 1 and bool(added.intersection(last)))
 
 
 def _is_reply(reading: SampleReading, topic: frozenset[str], turn: SampleTurn) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import combinations
 
-from loom_pipeline.checks.audit.reading import SampleReading, quoted
+from loom_pipeline.checks.audit.reading import SampleReading, quoted, without
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
 from loom_pipeline.languages.date_mention import DateMention
@@ -77,7 +77,7 @@ def check_dates(reading: SampleReading, question: SampleQuestion) -> Iterator[Fi
 
 def _read_turn(reading: SampleReading, turn: SampleTurn, day: date) -> _Dated:
     mentions = [mention for mention in reading.language.dates.find(turn.text, day) if mention.readings]
-    rest = _without(turn.text, mentions)
+    rest = without(turn.text, mentions)
     is_vague = reading.cues.vague_time.search(rest) or reading.cues.duration.search(rest)
     return _Dated(turn, day, mentions, bool(is_vague))
 
@@ -85,7 +85,7 @@ def _read_turn(reading: SampleReading, turn: SampleTurn, day: date) -> _Dated:
 def _asks_for_date(reading: SampleReading, question: SampleQuestion, answer: str, given: DateMention) -> bool:
     if reading.cues.asks_when.search(question.question):
         return True
-    is_only_a_date = not reading.words(_without(answer, [given]))
+    is_only_a_date = not reading.words(without(answer, [given]))
     # Four digits alone may be any number.
     return question.category == _TEMPORAL and is_only_a_date and not given.text.isdigit()
 
@@ -105,16 +105,16 @@ def _wrong_date(
     if (
         not given.readings
         or given.repeats == "weekly"
-        or reading.cues.approximate.search(_without(answer, [given]))
+        or reading.cues.approximate.search(without(answer, [given]))
     ):
         return None
     topic = reading.topic(question.question)
     for each in evidence:
-        if _gap(given.readings, each.spans) == 0 or each.is_vague:
+        if _gap(given.readings, each.spans) == 0:
             return None
         # A time in a sentence on another subject leaves the event undated.
         is_recent = _gap(given.readings, [Span(each.day, each.day)]) <= (0 if each.mentions else _RECENT_DAYS)
-        if is_recent and not _mentions_about(reading, each, topic):
+        if (is_recent or each.is_vague) and not _mentions_about(reading, each, topic):
             return None
     if not any(each.mentions for each in evidence) and _is_dated_nearby(reading, given, evidence):
         return None
@@ -128,7 +128,7 @@ def _wrong_premise(
     cues, text = reading.cues, question.question
     if not asked.readings or cues.date_is_bound.search(text[: asked.start]) or asked.text.isdigit():
         return None
-    topic = reading.topic(f"{_without(text, [asked])} {question.answer}")
+    topic = reading.topic(f"{without(text, [asked])} {question.answer}")
     is_period = asked.first != asked.last and not cues.asks_what_was_said.search(text)
     for each in evidence:
         named = [span for mention in each.mentions for span in mention.readings]
@@ -148,7 +148,7 @@ def _wrong_premise(
 def _wrong_interval(reading: SampleReading, answer: str, evidence: list[_Dated]) -> str | None:
     cues = reading.cues
     lengths = list(cues.duration.finditer(answer))
-    is_stated = any(cues.duration.search(_without(each.turn.text, each.mentions)) for each in evidence)
+    is_stated = any(cues.duration.search(without(each.turn.text, each.mentions)) for each in evidence)
     if len(lengths) != 1 or is_stated or len(evidence) == len(evidence[0].mentions) == 1:
         return None
     written, unit = lengths[0]["count"].lower(), cues.unit_days[lengths[0]["unit"].lower()]
@@ -199,12 +199,6 @@ def _is_dated_nearby(reading: SampleReading, given: DateMention, evidence: list[
 def _gap(these: Iterable[Span], those: list[Span]) -> int:
     """The days between the nearest two; 0 if any overlap."""
     return min(max((a.first - b.last).days, (b.first - a.last).days, 0) for a in these for b in those)
-
-
-def _without(text: str, mentions: list[DateMention]) -> str:
-    for mention in reversed(mentions):
-        text = f"{text[: mention.start]} {text[mention.end :]}"
-    return text
 
 
 def _show(span: Span) -> str:

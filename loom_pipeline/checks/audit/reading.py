@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cached_property
 from math import log
 
 from loom_pipeline.checks.finding import Finding, Severity
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion, SampleTurn
+from loom_pipeline.languages.date_mention import DateMention
 
 # A word in more turns than this singles none of them out. The cap keeps every search short.
 _MOST_TURNS_SEARCHED = 200
@@ -39,9 +40,6 @@ class SampleReading:
         for pattern in self._name_patterns.values():
             text = pattern.sub(" ", text)
         return self.words(text) - self._framing
-
-    def framing_of(self, text: str) -> frozenset[str]:
-        return self.words(text) & self._framing
 
     def is_said(self, word: str) -> bool:
         return word in self._postings
@@ -147,6 +145,12 @@ def quoted(text: str) -> str:
     """Someone's text, short enough for a message."""
     text = " ".join(text.split())
     return f"“{text[: _LONGEST_QUOTATION - 1]}…”" if len(text) > _LONGEST_QUOTATION else f"“{text}”"
+
+
+def without(text: str, mentions: Sequence[DateMention]) -> str:
+    for mention in reversed(mentions):
+        text = f"{text[: mention.start]} {text[mention.end :]}"
+    return text
 
 
 def ids_of(turns: Iterable[SampleTurn]) -> str:

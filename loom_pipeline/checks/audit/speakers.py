@@ -26,6 +26,9 @@ def check_speaker(reading: SampleReading, question: SampleQuestion) -> Iterator[
     turn = max(evidence, key=lambda turn: reading.share_in(claim, reading.words_of([turn])))
     share = reading.share_in(claim, reading.words_of([turn]))
     own_turns = [near for near in reading.around(evidence, _NEARBY_TURNS) if near.speaker == subject]
+    if reading.cues.gives_advice.search(asks):
+        # Whoever is advised tends to repeat the advice.
+        own_turns = [near for near in own_turns if near.position < turn.position]
     # If the subject says it close by, the citation is off and the answer is right.
     own_share = reading.share_in(claim, reading.words(" ".join(_own_claims(reading, own_turns, turn))))
     if share < _ENOUGH_OF_THE_ANSWER or (own_share >= share and not question.quotes):

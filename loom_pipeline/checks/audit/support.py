@@ -13,7 +13,7 @@ _SAID_WORD_FOR_WORD = ("fact", "assistant-fact", "preference", "update", "as-of"
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 _NEARBY_TURNS = 3
 _MOST_OF_THE_ANSWER = 0.6
-# Typing slips and irregular forms keep a word's opening: "tournaments", "tourney".
+# Typing slips and irregular forms keep a word's opening: "refrigerator", "refridgerator".
 _OPENING = 4
 _LONGEST_VALUE = 4
 
@@ -71,6 +71,8 @@ def _is_worked_out(reading: SampleReading, question: SampleQuestion) -> bool:
 
 def _unsaid_title(reading: SampleReading, text: str) -> str | None:
     for title in reading.cues.title.findall(text):
+        if reading.names_in(title):  # An event's description, which the chat words otherwise.
+            continue
         words = reading.topic(title)
         turns = reading.turns_about(words)
         if words and not any(reading.share_in(words, reading.words_of([turn])) > 0.5 for turn in turns):

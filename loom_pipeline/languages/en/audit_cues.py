@@ -17,9 +17,9 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 
 RULES = AuditCues(
-    sentence=re.compile(r"(?:[^.!?\n]|[.!?](?=\w))+[.!?]*"),
+    sentence=re.compile(r"(?:\b(?:Dr|Mrs?|Ms|St|Prof)\.|[^.!?\n]|[.!?](?=\w))+[.!?]*"),
     first_person=_words("i|my|me|mine|we|our"),
-    second_person=_words("you|your|yours"),
+    second_person=_words("(?<!thank )(?<!mind )you(?! (?:ask|know|see|were wondering))|your|yours"),
     advice=_words(
         r"recommend\w*|suggest\w*|advi[cs]e\w*|tip|pick|vote|try|would|should|could|think|say|i['’]d"
     ),
@@ -37,19 +37,24 @@ RULES = AuditCues(
         r"|\b(?:what|which)(?: was the| is the)? (?:date|day|week|month|year)\b",
         re.IGNORECASE,
     ),
-    asks_place=_words(r"where|(?:what|which) (?:\w+ )?(?:countr(?:y|ies)|states?|cit(?:y|ies)|continents?)"),
+    asks_place=_words(r"(?:what|which) (?:\w+ )?(?:countr(?:y|ies)|states?|cit(?:y|ies)|continents?)"),
+    asks_amount=_words("how (?:much|many|old)|costs?|price|fee|salary"),
+    naming=_words("named?|call(?:s|ed)?"),
     asks_count=_words("how (?:many|long|often|old)|number of"),
     asks_interval=_words(
         r"after how (?:many (?:days|weeks|months|years)|long)"
         r"|how (?:many (?:days|weeks|months|years)|long|much time)\b.*\b(?:between|after|before|apart|from"
         r"|pass(?:ed)?|elapsed?|separated?|until|take)"
     ),
-    asks_earlier=_words("(?:came|happened|was|took place) (?:first|earlier|sooner)"),
+    asks_earlier=_words(
+        r"(?:came|happened|took place|which was|which did .{1,60} do) (?:first|earlier|sooner)"
+    ),
     asks_yes_or_no=re.compile(r"\W*(?:is|are|was|were|do|does|did|has|have|had|would|will|can)\b", re.I),
     asks_what_was_said=_words(r"sa(?:y|id)|tell|told|mention\w*|shar\w+|show\w*|discuss\w*|talk\w*|plan\w*"),
     framing="""
         kind type sort much many long often name called say said tell told mention according current currently
         recently give get got make made take took use pay paid put go went know exactly one thing amount cost
+        like best favorite favourite prefer
     """,
     date_is_bound=re.compile(
         r"\b(?:as of|as at|by|before|after|since|until|till|prior to|between|from|up to|around|towards?)"
