@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 _LOOKALIKES = str.maketrans("‘’‚ʼ`´“”„«»「」『』《》‐‑−", "''''''" + '"' * 11 + "---")
 _TOKEN = re.compile(
     rf"\d{{1,3}}(?:,\d{{3}})+(?!\d)|\d+|(?:[^\W\d_{HAN}][\u0300-\u036f]*)+"
-    r"""|(?<!\w)-(?=\d)|[^\s'"*_\-\u00ad\u200b-\u200d\ufeff]"""
+    r"""|(?<!\w)-(?=\d)|(?<=\b[a-z])-(?!\w)|[^\s'"*_\-\u00ad\u200b-\u200d\ufeff]"""
 )
 _JOINS_A_NUMBER_BEFORE = re.compile(r"(?:\d[.,:/\-–]|[a-z]-?|(?<![\w.)])[.\-])$")
 _JOINS_A_NUMBER_AFTER = re.compile(r"[.,:/\-–]\d|[a-z½¼¾⁄]| \d{3}(?!\d)| ?\d⁄")

@@ -47,6 +47,7 @@ def test_a_shipped_story_has_no_finding_and_no_repeated_turn(story):
     assert [finding for report in reports for finding in report.findings] == []
     texts = [turn.text for report in reports for turn in report.turns]
     assert len(set(texts)) == len(texts)
+    assert [text for text in texts if re.search(r"  |[,.] ?[,.]|^[a-z]", text)] == []
 
 
 @pytest.mark.parametrize("turns", [2, 3, 4, 5, 7, 11, 24])

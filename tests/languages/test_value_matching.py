@@ -19,6 +19,7 @@ EN, ZH = get_language("en").values, get_language("zh").values
         ("I read “Dune” twice", '"Dune"', "Dune"),
         ("I work the night shift", "night-shift", "night shift"),
         ("It hit -5 outside", "-5", "-5"),
+        ("I got an A- overall", "A-", "A-"),
         ("I write C++ all day", "C++", "C++"),
     ],
 )
@@ -38,6 +39,7 @@ def test_a_value_is_found_however_it_is_typed(text, value, quote):
         ("Don", ["I don't"]),
         ("gluten", ["gluten-free"]),
         ("C", ["C++", "C#"]),
+        ("A", ["I got a B", "an A+ overall", "an A- overall"]),
         ("", ["anything"]),
     ],
 )

@@ -19,7 +19,9 @@ _INTENTION = re.compile(
 )
 _WILL_TRY = re.compile(r"\b(?:I'll try it|worth a try|I can do that)\b", re.IGNORECASE)
 _TIME_WORDS = lexicon.words("today yesterday tomorrow day week month year time lot lots")
-_DECISION = re.compile(r"\bI(?:'ve| have)? decided to ([^.!?,;]{4,120})")
+_DECISION = re.compile(
+    r"(?<!when )(?<!time )(?<!that )(?<!after )\bI(?:'ve| have)? decided to ([^.!?,;]{4,120})"
+)
 _SOMEONE_ELSES = re.compile(
     r"\b(?:friend|neighbou?r|colleague|cousin|someone|somebody)(?: else)?'s\b|\btheir\b"
 )

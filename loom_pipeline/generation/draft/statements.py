@@ -195,7 +195,7 @@ class Statements:
             return None
         voice = self._voice(speaker, "user")
         thing, rest = (voice.retell(f"on {match[part] or ''}", False).text[2:] for part in ("thing", "rest"))
-        return {"thing": thing.strip(), "verb": match["verb"].lower(), "rest": rest}
+        return {"thing": thing.strip(), "verb": match["verb"].lower(), "rest": f" {rest.strip()}".rstrip()}
 
     def _topic(self, about: str, speaker: Role, teller: Role) -> str:
         # A word in front keeps the topic's first word from being taken for the start of a sentence.

@@ -124,6 +124,12 @@ class EnglishValues(ValueMatching):
         everyday = all(word in _COMMON or word.removesuffix("s") in _COMMON for word in content)
         return everyday and len(content) <= 2
 
+    def is_whole(self, text: str, start: int, end: int) -> bool:
+        # The grade A is neither the article nor an A+.
+        if end - start == 1 and re.match(r"a \w|[A-Za-z][+\-](?!\w)", text[start : end + 2]):
+            return False
+        return super().is_whole(text, start, end)
+
     def _runs_on(self, before: str, found: str, after: str) -> bool:
         if found[0].isalpha() and re.search(r"[^\W\d]-$|\b[odl]'$|\w'$(?<=n')", before):
             return True

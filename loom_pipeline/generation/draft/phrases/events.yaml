@@ -60,7 +60,7 @@ cause:
   - It all goes back to when {clause}.
   - Really, it started when {clause}.
   - One thing led to another after {clause}.
-  - You remember that {clause}? This came out of that.
+  - It came about after {clause}.
   - It follows on from when {clause}.
 photo: [
   "Here's a picture.", "I took a photo.", "Look, I have a photo.", "Sending you a picture.",

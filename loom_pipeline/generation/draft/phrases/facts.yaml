@@ -38,4 +38,4 @@ dropped:
 
 ask: ["Can you tell me {about}?", "Could you fill me in on {about}?", "What about {about}?"]
 ask_advice: ["What {thing} would you {verb}{rest}?", "Which {thing} do you {verb}{rest}?"]
-advice: ["The {thing} I'd {verb}{rest} is {value}", "My choice of {thing}{rest} is {value}"]
+advice: ["The {thing} I'd {verb}{rest} is {value}"]

@@ -3,7 +3,7 @@
 # Removed first: they only sound like news.
 harmless:
   - (?:battery|phone|laptop|computer|car|van|truck|engine|boiler|furnace|fridge|kiln|printer|server|starter)s? (?:finally )?die[sd]?
-  - dead (?:battery|phone|laptop|car|van|truck|pickup|end|line|heat)|day of the dead|murder mystery
+  - dead (?:battery|phone|laptop|car|van|truck|pickup|end|line|heat)|day of the dead|murder mystery|funeral suit
   - falls? (?:in love|asleep|for)|fell (?:in love|asleep|for)|breaks? (?:even|ground)|crash course|fires? (?:up|the kiln)
   - los(?:es|t|e|ing) (?:\w+ )?(?:weight|kilos|pounds|kg)|fire (?:drill|station|safety|pit)|(?:a|short|lunch|coffee) break
   - (?:for|helps?|rescues?) an? (?:injured|sick|ill|lost)

@@ -6,7 +6,7 @@ hello:
   friend: ["Hi {name}.", "{name}, hello.", "Hey {name}.", "Hello, {name}.", "Hey, it's me."]
 
 first:
-  - "[Quick|Small|Everyday|Practical|Random|Dull|Minor|Idle] [question|query|puzzle|problem][| for you| to start with]."
+  - "[Quick|Small|Everyday|Practical|Random|Boring|Minor|Silly] [question|query|one|matter][| for you| to start with]."
   - "[I could use|I need|I'm after|I'd like] [a hand|some advice|a second opinion|a tip][| with something| on something small]."
 change:
   - "[|Oh, and |Right, |Okay, |Also, |Now, ][something unrelated|a different subject|a small thing|a change of topic|a practical question|one for the everyday pile][| while I'm here| before I forget]."
@@ -101,7 +101,7 @@ look_back:
 
 near_miss:
   who: [
-    "[Someone|A man|A woman] [in the queue|at the next table|in the waiting room|on the stairs]",
+    "[Someone|A stranger|Some chatty soul] [in the queue|at the next table|in the waiting room|on the stairs]",
     "A friend of a friend",
     ]
   what: [
@@ -128,7 +128,7 @@ goodbye:
   leave: [
     "I'd better go.", "I should get on.", "That's me for now.", "Time I got moving.", "I'll leave it there.",
     "I have to run.", "I'll let you go.", "I'm going to log off.", "That's enough from me.",
-    "I'll stop there.", "Things to do.",
+    "I'll stop there.", "I'm off.",
     ]
   light: [
     "Thanks!", "Talk soon.", "Thanks for the chat.", "Bye for now.", "Until next time.", "This was useful.",
