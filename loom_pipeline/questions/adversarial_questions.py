@@ -13,6 +13,7 @@ _TURNS_SEARCHED = 20
 _SESSIONS_SEARCHED = 6
 _MOST_KEYS_PER_WORD = 50
 _MOST_OF_A_TOPIC = 0.6
+_ALWAYS_CONTRIVED = 4
 
 Said = tuple[LedgerEntry, Passage]
 
@@ -20,6 +21,7 @@ Said = tuple[LedgerEntry, Passage]
 class AdversarialQuestions:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
+        self._first_keys = list(bench.plan.ledger.by_key)[:_ALWAYS_CONTRIVED]
         self._said = [
             (e, passage) for e in bench.plan.ledger.entries if (passage := bench.facts.confirmed(e))
         ]
@@ -93,7 +95,7 @@ class AdversarialQuestions:
         swapped = wording.swap(entry.about, speaker, other) if other.is_person else None
         if is_own_topic and swapped and not bench.keys_asked_by(swapped):
             yield wording.ask("value", swapped, bench.cast), [entry.event_id]
-        if bench.plan.bible.partner:
+        if bench.plan.bible.partner or not self._is_due_a_contrived_premise(history.key):
             return
         if len(history.spells) > 1 and (event_id := self._event_after_last_change(history)):
             yield wording.changed_by(entry.about, bench.events.names[event_id], bench.cast), [event_id]
@@ -102,6 +104,10 @@ class AdversarialQuestions:
         is_contested = is_echoed or self._agent_speaks_of(entry.about) or wording.names(entry.about, other)
         if is_own_topic and len(history.spells) == 1 and not other.is_person and not is_contested:
             yield wording.suggested_by(other, entry.about, bench.cast), [entry.event_id]
+
+    def _is_due_a_contrived_premise(self, key: str) -> bool:
+        """With one person there is nobody to swap with. A few premises of other kinds are enough."""
+        return key in self._first_keys or self._bench.random("premise", key).random() < 1 / 3
 
     def _event_after_last_change(self, history: KeyHistory) -> str | None:
         """An event that the chat dates after every change to the key, so that it can have caused none."""

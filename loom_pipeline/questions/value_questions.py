@@ -37,9 +37,9 @@ def _only_value(bench: Workbench, history: KeyHistory, spell: Spell) -> list[Can
     entry, passage = stated
     wordings = bench.wordings("value", history, entry.about)
     speaker = bench.speakers[entry.speaker]
-    is_unattributed = not speaker.is_person and not bench.wording.names(entry.about, speaker)
-    if is_unattributed and len(bench.keys_asked_by(entry.about)) == 1:
-        wordings.insert(-1, bench.wording.suggested_by(speaker, entry.about, bench.cast))
+    if not speaker.is_person and len(bench.keys_asked_by(entry.about)) == 1:
+        # False premises are worded this way too.
+        wordings[-1] = [*wordings[-1], *bench.wording.suggested_by(speaker, entry.about, bench.cast)]
     return _make(bench, single_hop_type(entry), history, entry, wordings, [passage], [entry])
 
 

@@ -20,10 +20,12 @@ _OPENS_A_CLAUSE = _words(
     "that which who whom whose where when while because after before until if so as why how what whether"
 )
 _SUBJECT_PRONOUNS = _words("he she they it i we")
+_PARTICLES = _words("up down out off away back")
 _ADVERBS = _words("finally also nearly almost first then again now still just later once always sometimes")
 _NOT_ADVERBS = _words("family reply apply supply rally fly")
 _NO_DO_SUPPORT = _words("can cannot can't could will won't would must may might should does doesn't never")
 _BE = {"is": "was", "was": "was", "are": "were", "were": "were"}
+_PERFECT = re.compile(r"(\S+(?: \S+)?) (has|have) ([a-z]+)(.*)")
 _PLURALS = _words("people children men women feet teeth mice geese sheep")
 _SINGULARS = _words("news series species lens gas canvas diabetes physics maths economics")
 
@@ -61,8 +63,8 @@ class Clause:
         )
 
 
-def read_clause(text: str, cast: Cast) -> Clause | None:
-    """One plain sentence as subject, verb and the rest."""
+def read_clause(text: str, cast: Cast, *, has_verb: bool = False) -> Clause | None:
+    """One plain sentence as subject, verb and the rest. `has_verb`: it cannot be a noun phrase."""
     if re.search(r"[;:!?()—–]|\. | - ", text):
         return None
     words = text.split()
@@ -74,13 +76,27 @@ def read_clause(text: str, cast: Cast) -> Clause | None:
         written, *rest = words[size + has_adverb :]
         if written in _NO_DO_SUPPORT:
             return None
-        if verb := _verb_after(subject, written, rest, cast):
+        if verb := _verb_after(subject, written, rest, cast, has_verb):
             parts = _split_at_verbs(verb, rest)
             adverb = words[size] if has_adverb else ""
             return (
                 Clause(in_sentence(" ".join(subject), cast), adverb, verb, written, parts) if parts else None
             )
     return None
+
+
+def invert_relative(text: str, cast: Cast, past: bool) -> str | None:
+    """ "Ines has sold" gives "has Ines sold", and "Ines likes" gives "does Ines like"."""
+    if " and " in text:
+        return None
+    if perfect := _PERFECT.fullmatch(text):
+        subject, helper, participle, rest = perfect.groups()
+        first = subject.split()[0]
+        is_subject = first in DETERMINERS or _is_possessive(first) or _is_cast(first, cast)
+        if is_subject and (base_of_past(participle) or participle.endswith(("ed", "en", "wn"))):
+            return f"{'had' if past else helper} {subject} {participle}{rest}"
+    clause = read_clause(text, cast, has_verb=True)
+    return clause.inverted(past) if clause else None
 
 
 def is_noun_phrase(text: str, cast: Cast) -> bool:
@@ -117,6 +133,8 @@ def with_article(phrase: str, cast: Cast) -> str:
     words = phrase.split() or [""]
     if words[0] in DETERMINERS or any(map(_is_possessive, words[:2])) or _is_cast(words[0], cast):
         return phrase
+    if len(words) == 1 and phrase.istitle():
+        return phrase
     if words[0].endswith("ing") and words[1:2] and words[1] in DETERMINERS | _PREPOSITIONS:
         return phrase[0].lower() + phrase[1:]
     if words[0].istitle() and words[1:2] and words[1].islower() and words[1] in _PREPOSITIONS:
@@ -133,12 +151,14 @@ def call(speaker: Speaker) -> str:
     return speaker.name if is_title else first
 
 
-def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast) -> str | None:
+def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast, has_verb: bool) -> str | None:
     last = subject[-1]
+    if not has_verb and last.lower() in _SUBJECT_PRONOUNS:
+        return None
     if last.lower() in DETERMINERS | _PREPOSITIONS | {"and"} or _is_possessive(last):
         return None
     is_named = all(_is_cast(part, cast) or part == "and" for part in subject) or (
-        len(subject) == 1 and last.lower() in _SUBJECT_PRONOUNS
+        has_verb and len(subject) == 1 and last.lower() in _SUBJECT_PRONOUNS
     )
     # A bare first word may be a name or a common noun, and only a name keeps its capital inside a question.
     is_opened = subject[0].lower() in DETERMINERS or _is_possessive(subject[0]) or _is_cast(subject[0], cast)
@@ -159,8 +179,9 @@ def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast) -> s
     if many and word in VERBS and rest[:1] != ["of"]:
         return word
     present = None if many else base_of_present(word)
-    if is_named:
+    if is_named or (has_verb and not rest):
         return present or base_of_past(word)
+    takes_object = takes_object or has_verb or rest == ["in"] or bool(_PARTICLES & set(rest[:1]))
     # "The kiln repairs" and "the book recommended by Rui" are no sentences.
     if present in VERBS and (takes_object or re.search(r"(?:ive|die|pse|pen|pire|gin|fail)$", present or "")):
         return present
@@ -182,10 +203,17 @@ def _split_at_verbs(verb: str, rest: list[str]) -> tuple[str, ...] | None:
                 return None
         elif before in ("and", "but", "then") or before.endswith(","):
             base = base_of_present(word) or base_of_past(word)
+            if base and before.endswith(",") and "and" not in rest[place:]:
+                return None
             if base and (following in DETERMINERS or following in ("it", "him", "them")):
                 parts += [" ".join(pending), base]
                 pending = []
                 continue
+            # In "plates and bowls" a plural follows a plural. In "cries and sulks" it follows nothing.
+            if base and not (
+                place > 1 and is_plural(rest[place - 2 if before == "and" else place - 1].strip(","))
+            ):
+                return None
             if base in VERBS or word in DETERMINERS | _SUBJECT_PRONOUNS or word in _BE or _is_adverb(word):
                 return None
         elif word in _BE and ("and" in rest[:place] or "but" in rest[:place]):

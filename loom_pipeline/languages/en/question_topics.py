@@ -2,7 +2,7 @@
 
 import re
 
-from loom_pipeline.languages.en.question_grammar import head_noun, is_plural, read_clause, with_article
+from loom_pipeline.languages.en.question_grammar import head_noun, invert_relative, is_plural, with_article
 from loom_pipeline.languages.question_wording import Cast
 
 _WH = r"(?:what|which|who|whom|whose|where|when|why|how)\b"
@@ -14,13 +14,13 @@ _IS_QUESTION = re.compile(
 _PEOPLE = re.compile(
     r"(?:person|people|mentor|teacher|tutor|coach|trainer|instructor|doctor|dentist|vet|nurse|surgeon|boss"
     r"|manager|supervisor|landlord|landlady|friend|partner|neighbou?r|flatmate|roommate|housemate|colleague"
-    r"|apprentice|assistant|student|pupil|client|customer|lawyer|accountant|editor|agent|advis[eo]r|judge"
+    r"|apprentice|assistant|carer|caregiver|student|pupil|client|customer|lawyer|accountant|editor|agent|advis[eo]r|judge"
     r"|sister|brother|mother|father|wife|husband|daughter|son|cousin|member|employee|physio|\w+(?:ist|ician))s?"
 )
 _NOT_PEOPLE = re.compile(r"(?:\w*list|wrist|waist|twist|mist|fist)s?")
 _AMOUNTS = re.compile("rent|price|cost|fee|deposit|salary|wage|budget|fare|bill|loan|grant|fine|premium")
 _PERIODS = {"monthly": "a month", "yearly": "a year", "annual": "a year", "weekly": "a week"}
-_ASKED_BY = {"place": "where", "person": "who", "amount": "how much", "reason": "why"}
+_ASKED_BY = {"person": "who", "amount": "how much", "reason": "why"}
 _ONE_OFF = re.compile("price|cost|fee")
 
 
@@ -34,7 +34,8 @@ def is_question(text: str) -> bool:
 
 def is_people(about: str, cast: Cast) -> bool:
     noun = head_noun(about, cast)
-    return bool(_PEOPLE.fullmatch(noun)) and not _NOT_PEOPLE.fullmatch(noun)
+    is_listed = bool(_PEOPLE.fullmatch(noun)) and not _NOT_PEOPLE.fullmatch(noun)
+    return is_listed or bool(re.search(rf"\b{re.escape(noun)} whom? ", about))
 
 
 def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: bool = False) -> list[str]:
@@ -45,14 +46,8 @@ def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: boo
     noun = head_noun(topic, cast)
     many = is_plural(noun)
     be = ("were" if many else "was") if past else ("are" if many else "is")
-    if match := re.fullmatch(r"the (.+?),? (?:that|which|where|who|whom) (.+)", topic):
-        kind, relative = match.groups()
-        clause = read_clause(relative, cast)
-        is_place = f" where {relative}" in topic
-        if clause and kind.endswith(noun) and " and " not in relative:
-            opening = "where" if is_place else _ASKED_BY.get(kind, f"which {kind}")
-            opening = f"in which {kind}" if is_place and kind != "place" else opening
-            return [f"{opening} {clause.inverted(past)}"]
+    if question := _from_relative(topic, noun, cast, past):
+        return [question]
     if re.search(r" (?:that|where|which|who) .*\b(?:\w\w+[^e]ed|paid|bought|gave|won|took)\b", topic):
         be = be if " has " in topic or " have " in topic else "were" if many else "was"
     if match := re.fullmatch(r"the name of ((?:(?! that | who | which ).)+)", topic):
@@ -78,13 +73,53 @@ def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: boo
     )
 
 
+def list_questions(about: str, cast: Cast, counted: bool) -> list[str]:
+    """Questions for all of a list's members, or for their number."""
+    if is_clause(about):
+        about = about[0].lower() + about[1:]
+        return [
+            f"how many entries are on the list of {about}" if counted else f"what is the full list of {about}"
+        ]
+    topic = with_article(about, cast)
+    noun = head_noun(topic, cast)
+    if noun.endswith("list"):
+        return [f"how many entries are on {topic}" if counted else f"what is on {topic}"]
+    if not is_plural(noun):
+        return [f"how many entries does {topic} have" if counted else f"what does {topic} consist of"]
+    opening, kind = "how many" if counted else "which", rf"((?:[\w-]+ )*?{re.escape(noun)})"
+    if match := re.fullmatch(rf"the {kind} (that |which |who |whom |where )?(.+)", topic):
+        if inverted := invert_relative(match[3], cast, past=False):
+            return [f"{'at ' if match[2] == 'where ' else ''}{opening} {match[1]} {inverted}"]
+        if re.match(r"(?:in|on|at) ", match[3]) and not match[2]:
+            return [f"{opening} {match[1]} are {match[3]}"]
+    if match := re.fullmatch(rf"(\S+)['’]s? {kind}", topic):
+        if counted:
+            return [f"how many {match[2]} does {match[1]} have"]
+    elif counted:
+        return [f"what is the total number of {topic.removeprefix('the ')}"]
+    return [f"{'who' if is_people(topic, cast) else 'what'} are {topic}"]
+
+
+def _from_relative(topic: str, noun: str, cast: Cast, past: bool) -> str | None:
+    match = re.fullmatch(r"the (.+?),? (that|which|where|who|whom) (.+)", topic)
+    if not match or _AMOUNTS.fullmatch(noun) or not (inverted := invert_relative(match[3], cast, past)):
+        return None
+    kind = match[1]
+    if measure := re.fullmatch(r"(amount|number) of ([a-z -]+)", kind):
+        return f"{'how much' if measure[1] == 'amount' else 'how many'} {measure[2]} {inverted}"
+    if not kind.endswith(noun):
+        return None
+    if match[2] == "where":
+        return f"where {inverted}" if kind == "place" else f"in which {kind} {inverted}"
+    return f"{_ASKED_BY.get(kind, f'which {kind}')} {inverted}"
+
+
 def _from_clause(about: str, cast: Cast, past: bool) -> list[str]:
     words = about.split()
     takes_a_noun = words[0] in ("what", "which", "whose", "how")
-    if words[0] not in ("whether", "if"):
-        for size in range(1, min(len(words), 5) if takes_a_noun else 2):
-            if clause := read_clause(" ".join(words[size:]), cast):
-                return [f"{' '.join(words[:size])} {clause.inverted(past)}"]
+    for size in range(1, min(len(words), 5) if takes_a_noun else 2):
+        if inverted := invert_relative(" ".join(words[size:]), cast, past):
+            return [inverted if words[0] in ("whether", "if") else f"{' '.join(words[:size])} {inverted}"]
     if words[0] == "who" and words[1:] and words[1].islower() and words[1].endswith(("s", "ed")) and not past:
         return [about]
-    return [f"what is known about {about}"]
+    return [f"what {'was' if past else 'is'} known about {about}"]

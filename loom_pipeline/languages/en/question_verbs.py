@@ -16,15 +16,15 @@ _IRREGULAR = """
     undergo:underwent wake:woke wear:wore win:won withdraw:withdrew write:wrote
 """
 _REGULAR = """
-    accept add admit adopt agree announce apologise apologize apply approve argue arrive ask attend bake book
-    borrow call cancel celebrate change clean clear climb close collapse collect complete confirm cook crack
-    crash decide decline deliver destroy diagnose die discover donate drop earn end enrol enroll enter escape
-    expire fail file fill finish fire fit fix flood graduate help hire host injure inspect install interview
-    introduce invite join land launch learn like live love lower marry miss move name offer open order organise
-    organize own paint pass perform pick plan plant play prefer prescribe present promise promote propose
-    publish raise reach receive recommend recover refuse register reject relocate remove renew rent reopen
-    repair replace report rescue resign retire return save ship show sign sow sprain start stay stop study
-    submit suggest swap switch travel try turn use visit volunteer walk want watch work
+    accept add admit adopt agree announce apologise apologize apply approve argue arrive ask attend bake
+    book borrow call cancel celebrate change clean clear climb close collapse collect complete confirm cook
+    crack crash decide decline deliver destroy diagnose die discover donate drop earn end enrol enroll enter
+    escape expire fail file fill finish fire fit fix flood graduate help hire host injure inspect install
+    interview introduce invite join land launch learn like live love lower marry miss move name offer open
+    order organise organize own paint pass perform pick plan plant play prefer prescribe present promise
+    promote propose publish raise reach receive recommend recover refuse register reject relocate remove
+    renew rent reopen repair replace report rescue resign retire return save ship show sign sow sprain start
+    stay stop study submit suggest swap switch travel try turn use visit volunteer walk want watch work
 """
 _BASE_OF_PAST = {past: base for base, past in (pair.split(":") for pair in _IRREGULAR.split())}
 VERBS = frozenset(_BASE_OF_PAST.values()) | frozenset(_REGULAR.split())

@@ -13,7 +13,7 @@ from loom_pipeline.languages.en.question_grammar import (
     read_clause,
     with_article,
 )
-from loom_pipeline.languages.en.question_verbs import base_of_past, ing_form
+from loom_pipeline.languages.en.question_verbs import ing_form
 from loom_pipeline.languages.question_wording import Ask, Cast, EventName, Speaker
 
 # A question with one of these is about one moment or one member, not about how things stand.
@@ -31,6 +31,7 @@ _ASKS_FOR_SEVERAL = re.compile(
     r"(?:does|do|has|have|is|are)\b"
 )
 _GENDERED = re.compile(r"(?i)\b(?:she|her|hers|herself|he|him|his|himself)\b")
+_SUGGESTED = r"(?:suggested|recommended|proposed)\b"
 _POSSESSIVES = {"she": "her", "he": "his", "they": "their"}
 _OWNED = re.compile(r"\b(?:her|his)(?= (?!(?:to|in|on|at|for|with|the|an?|about|from|and)\b)\w)")
 
@@ -41,10 +42,10 @@ class EnglishQuestionWording:
         if topics.is_question(about) and (reworded := self.reword(ask, about, date)):
             return reworded
         if ask in ("members", "count"):
-            return _finish(_list_questions(ask, about, cast))
+            return _finish(_in_time(ask, topics.list_questions(about, cast, counted=ask == "count"), date))
         cores = topics.direct_questions(about, cast, past=ask == "as-of", changes=ask != "value")
         questions = _in_time(ask, cores, date)
-        if ask == "current" and not topics.is_clause(about):
+        if ask == "current" and _is_simple(about):
             questions.append(f"{_what(about, cast)} did {with_article(about, cast)} most recently change to")
         return _finish(questions)
 
@@ -73,7 +74,9 @@ class EnglishQuestionWording:
         about, name = _trim(about), call(speaker)
         if topics.is_clause(about):
             return _finish([f"what did {name} suggest about {about[0].lower()}{about[1:]}"])
-        topic = with_article(about, cast)
+        topic = with_article(re.sub(rf" (?:that |which )?{re.escape(name)} {_SUGGESTED}", "", about), cast)
+        if self.names(topic, speaker):
+            return []
         verbs = ("suggest", "put forward", "propose")
         return _finish([f"{_what(about, cast)} did {name} {verb} as {topic}" for verb in verbs])
 
@@ -81,14 +84,16 @@ class EnglishQuestionWording:
         about = _trim(about)
         if topics.is_clause(about):
             return []
+        noun = _noun(event, cast)
+        if not _is_simple(about):
+            cores = topics.direct_questions(about, cast, changes=True)
+            return _finish([f"as a result of {noun}, {core} now" for core in cores])
         opening = f"{_what(about, cast)} did {with_article(about, cast)} change to"
-        return _finish(
-            [f"{opening} {link} {_noun(event, cast)}" for link in ("because of", "as a result of")]
-        )
+        return _finish([f"{opening} {link} {noun}" for link in ("because of", "as a result of")])
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
         exactly = {"day": "on what date", "week": "in which week", "month": "in which month"}[precision]
-        # "When" alone would let an answer be right without being as exact as the gold one, and the reverse.
+        # A bare "when" would not say that a week or a month is all that is wanted.
         openings = [exactly, "when"] if precision == "day" else [exactly]
         if clause := _clause(event, cast):
             return _finish([f"{opening} {clause.inverted()}" for opening in openings])
@@ -96,9 +101,7 @@ class EnglishQuestionWording:
             return [
                 f'{opening.capitalize()} did this happen: "{_trim(event.title)}"?' for opening in openings
             ]
-        be = "were" if is_plural(head_noun(noun, cast)) else "was"
-        frames = (f"{be} {noun}", f"did {noun} take place", f"did {noun} happen")
-        return _finish([f"{opening} {frame}" for opening in openings for frame in frames])
+        return _finish([f"{opening} {frame}" for opening in openings for frame in _happened(noun, cast)])
 
     def order(self, one: EventName, other: EventName, cast: Cast) -> list[str]:
         first, second = _clause(one, cast), _clause(other, cast)
@@ -120,7 +123,7 @@ class EnglishQuestionWording:
         return _finish(
             [
                 f"how many days passed between {a} and {b}",
-                f"how many days after {a} did {b} take place",
+                f"how many days after {a} {_happened(b, cast)[-1]}",
                 f"how many days went by from {a} until {b}",
             ]
         )
@@ -145,43 +148,25 @@ def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
         "value": [("", "")],
         "as-of": [(f"on {date}, ", ""), (f"as of {date}, ", ""), (f"as things stood on {date}, ", "")],
     }.get(ask, [("", " now"), ("", " these days"), ("as things stand now, ", ""), ("at present, ", "")])
-    return [f"{before}{core}{after}" for core in cores for before, after in frames]
+    # "Now" sits badly at the end of "which fairs has she entered".
+    return [
+        f"{before}{core}{after}"
+        for core in cores
+        for before, after in frames
+        if not (after and re.search(r"\b(?:did|was|were|has(?= .* \w))\b", core))
+    ]
 
 
-def _list_questions(ask: Ask, about: str, cast: Cast) -> list[str]:
-    if topics.is_clause(about):
-        about = about[0].lower() + about[1:]
-        if ask == "members":
-            return [f"as things stand now, what is the full list of {about}"]
-        return [f"how many entries are now on the list of {about}"]
-    topic = with_article(about, cast)
-    noun = head_noun(topic, cast)
-    if not is_plural(noun):
-        if ask == "members":
-            return [f"what does {topic} now consist of", f"as things stand now, what makes up {topic}"]
-        return [f"how many entries does {topic} now have"]
-    if ask == "members":
-        what = _what(about, cast)
-        whole = f"all {topic}" if topic.startswith("the ") else f"all of {topic}"
-        return [f"as things stand now, {what} are {topic}", f"at present, {what} are {whole}"]
-    if match := re.fullmatch(
-        rf"the ((?:[\w-]+ )*?{re.escape(noun)}) (?:that |which |who |whom )?(.+)", topic
-    ):
-        kind, rest = match.groups()
-        if clause := read_clause(rest, cast):
-            return _in_time("count", [f"how many {kind} {clause.inverted(past=False)}"], "")[
-                2 * clause.is_past :
-            ]
-        if (done := re.fullmatch(r"(\S+) (has|have) (\w+)(.*)", rest)) and (
-            base_of_past(done[3]) or done[3].endswith(("ed", "n"))
-        ):
-            core = f"how many {kind} {done[2]} {done[1]} {done[3]}{done[4]}"
-            return [f"{core} in all", f"as things stand now, {core}"]
-        if re.match(r"(?:in|on|at) ", rest):
-            return _in_time("count", [f"how many {kind} are there {rest}"], "")
-    if match := re.fullmatch(rf"(\S+)['’]s? ((?:[\w-]+ )*?{re.escape(noun)})", topic):
-        return _in_time("count", [f"how many {match[2]} does {match[1]} have"], "")
-    return [f"as things stand now, what is the total number of {topic.removeprefix('the ')}"]
+def _is_simple(about: str) -> bool:
+    """Whether a verb can follow it without seeming to belong to a clause inside it."""
+    return not topics.is_clause(about) and not re.search(r"\b(?:that|which|who|whom|where|when)\b", about)
+
+
+def _happened(noun: str, cast: Cast) -> list[str]:
+    """ "The start of the course" does not take place: it is."""
+    head = head_noun(noun, cast)
+    was = f"{'were' if is_plural(head) else 'was'} {noun}"
+    return [was] if f"{head} of " in noun else [was, f"did {noun} take place", f"did {noun} happen"]
 
 
 def _what(about: str, cast: Cast) -> str:

@@ -45,6 +45,8 @@ class ChineseQuestionWording:
 
     def suggested_by(self, speaker: Speaker, about: str, cast: Cast) -> list[str]:
         topic, name = _trim(about), _call(speaker)
+        if name in topic:
+            return []
         return [f"关于{topic}，{name}给出的建议是什么？", f"说到{topic}，{name}提议的是什么？"]
 
     def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:

@@ -1,0 +1,101 @@
+import pytest
+
+from loom_pipeline.languages import get_language
+from loom_pipeline.languages.question_wording import EventName, Speaker
+
+ENGLISH, CHINESE = get_language("en").questions, get_language("zh").questions
+INES, RUI = Speaker("Ines Duarte", "she/her"), Speaker("Rui", "he/him")
+CAST = (INES, Speaker("Assistant", is_person=False))
+
+
+@pytest.mark.parametrize(
+    ("title", "question"),
+    [
+        (
+            "Ines finally quits her job and starts a blog.",
+            "When did Ines finally quit her job and start a blog?",
+        ),
+        ("Ines tries yoga", "When did Ines try yoga?"),
+        ("Ines has a fight with Rui", "When did Ines have a fight with Rui?"),
+        ("Ines buys plates and bowls", "When did Ines buy plates and bowls?"),
+        ("Ines signed the lease", "When did Ines sign the lease?"),
+        ("Ines is diagnosed with asthma", "When was Ines diagnosed with asthma?"),
+        ("Ines and Rui adopt a puppy", "When did Ines and Rui adopt a puppy?"),
+        ("Ines's mother dies", "When did Ines's mother die?"),
+        ("The landlord raises the rent", "When did the landlord raise the rent?"),
+        ("The kiln breaks down", "When did the kiln break down?"),
+        ("Ines's first sale", "When was Ines's first sale?"),
+        ("Kiln repairs", 'When did this happen: "Kiln repairs"?'),
+        ("Moved to Lisbon", 'When did this happen: "Moved to Lisbon"?'),
+        ("Ines cries and sulks", 'When did this happen: "Ines cries and sulks"?'),
+        ("Ines doesn't get the grant", 'When did this happen: "Ines doesn\'t get the grant"?'),
+    ],
+)
+def test_any_title_gives_a_grammatical_question(title, question):
+    assert question in ENGLISH.when(EventName(title), "day", CAST)
+
+
+def test_a_label_is_preferred_and_a_coarse_time_is_asked_for_as_such():
+    event = EventName("Ines signs the lease", "signing of the lease")
+    assert ENGLISH.when(event, "month", CAST) == ["In which month was the signing of the lease?"]
+
+
+def test_two_sentences_fit_in_one_question():
+    quit_job, raised = EventName("Ines quits her job"), EventName("The landlord raises the rent")
+    assert "Which came first: the landlord raising the rent or Ines quitting her job?" in ENGLISH.order(
+        raised, quit_job, CAST
+    )
+    assert ENGLISH.duration(quit_job, EventName("Ines flies to Faro"), CAST) == [
+        "How many days after quitting her job did Ines fly to Faro?"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ask", "about", "question"),
+    [
+        ("value", "Ines's dentist", "Who is Ines's dentist?"),
+        ("value", "Ines's glasses", "What are Ines's glasses?"),
+        ("value", "Ines's address", "What is Ines's address?"),
+        ("value", "monthly rent", "How much is the monthly rent?"),
+        ("value", "the name of Ines's cat", "What is Ines's cat called?"),
+        ("value", "the amount of clay that Ines has used", "How much clay has Ines used?"),
+        ("value", "the book that the assistant recommended", "Which book did the assistant recommend?"),
+        ("value", "What is Ines's shoe size?", "What is Ines's shoe size?"),
+        ("current", "how much Ines pays for clay", "How much does Ines pay for clay now?"),
+        ("as-of", "the place where Ines's father lives", "On 4 May 2025, where did Ines's father live?"),
+        ("members", "the books Ines is reading", "Which books is Ines reading now?"),
+        ("members", "Ines's shopping list", "What is on Ines's shopping list now?"),
+        ("count", "Ines's pets", "How many pets does Ines have now?"),
+    ],
+)
+def test_any_topic_gives_a_grammatical_question(ask, about, question):
+    assert question in ENGLISH.ask(ask, about, CAST, "4 May 2025")
+
+
+@pytest.mark.parametrize(
+    ("rules", "ask", "question"),
+    [
+        (ENGLISH, "current", "What did Ines pay at first?"),
+        (ENGLISH, "current", "What is the rent before the move?"),
+        (ENGLISH, "as-of", "What is the rent now?"),
+        (ENGLISH, "members", "Which fair does Ines like?"),
+        (ENGLISH, "members", "How many fairs does Ines go to?"),
+        (ENGLISH, "count", "Which fairs does Ines go to?"),
+        (CHINESE, "current", "书店最初的租金是多少？"),
+        (CHINESE, "count", "店里有哪些猫？"),
+    ],
+)
+def test_an_own_question_is_not_used_where_it_may_mean_something_else(rules, ask, question):
+    assert rules.reword(ask, question, "4 May 2025") == []
+
+
+def test_a_swap_changes_pronouns_or_is_refused():
+    assert ENGLISH.swap("where Ines keeps her tools", INES, RUI) == "where Rui keeps his tools"
+    assert ENGLISH.swap("where Ines keeps her tools", INES, Speaker("Rui")) is None
+    assert ENGLISH.swap("the gift that Rui gave Ines", INES, RUI) is None
+
+
+def test_chinese_asks_with_the_right_question_word():
+    assert CHINESE.ask("value", "书店的月租金", ()) == ["书店的月租金是多少？"]
+    assert CHINESE.ask("value", "林夏的房东", ()) == ["林夏的房东是谁？"]
+    assert "在2025年5月4日那天，林夏住在哪里？" in CHINESE.ask("as-of", "林夏住在哪里", (), "2025年5月4日")
