@@ -22,10 +22,8 @@ from loom_pipeline.orchestration.runtime import join_budget
 from loom_pipeline.orchestration.story_pool import StoryPool
 from loom_pipeline.providers.choice import require_key
 from loom_pipeline.providers.protocol import Usage
-from loom_pipeline.story.corpus import DRAFT
 from loom_pipeline.story.discovery import StorySource
 
-_MODEL_OPTIONS = ["provider", "model", "base_url", "replay_url", "replay_model"]
 log = logging.getLogger(__name__)
 
 
@@ -33,9 +31,7 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
     home = Home.locate()
     groups, to_write = _prepare(sources, home, options)
     batch = uuid.uuid4().hex
-    # Run config is logged. A URL that no model needs was not checked, and might hold a password.
-    unused = ["base_url", "model"] * (options.provider == DRAFT) + _MODEL_OPTIONS * options.write_only
-    options = options.model_copy(update={"batch": batch, **dict.fromkeys(unused)})
+    options = options.model_copy(update={"batch": batch})
     with open_instance(home):
         budget = join_budget(home, batch, options)
     pool = StoryPool(groups, home, options)

@@ -11,18 +11,20 @@ from typing import Annotated
 import typer
 from dotenv import load_dotenv
 
+from loom_pipeline.cli.apply import apply
 from loom_pipeline.cli.audit import audit
 from loom_pipeline.cli.dev import dev
 from loom_pipeline.cli.evaluate import evaluate, score
 from loom_pipeline.cli.generate import generate, plan
 from loom_pipeline.cli.new import new
+from loom_pipeline.cli.review import review
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.version import __version__
 
 _INTERRUPTED = 130
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (new, generate, plan, dev, audit):
+for command in (new, generate, plan, dev, audit, review, apply):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(score)

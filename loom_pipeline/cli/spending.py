@@ -22,7 +22,7 @@ def own_budget(max_cost: float, concurrency: int) -> Iterator[Budget]:
 def warn_of_cost(estimate: float, max_cost: float) -> None:
     if estimate > max_cost:
         log.warning(
-            "The estimated cost, $%.4f, is above --max-cost $%g. The run stops at the cap and keeps its work.",
+            "The estimated cost, $%.4f, is above --max-cost $%g. The run stops there and keeps its work.",
             estimate,
             max_cost,
         )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from loom_pipeline.cli import provider_options as model_flag
 from loom_pipeline.cli import story_options as flag
 from loom_pipeline.errors import InputError
+from loom_pipeline.providers.addresses import clean_base_url
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 
 if TYPE_CHECKING:
@@ -55,6 +56,10 @@ def story_command(action: Action) -> Callable[..., None]:
         if write_only and (force or cascade):
             raise InputError("--write-only writes no session, so it cannot go with --force or --cascade.")
         sources = find_stories(story)
+        # Dagster logs a run's config, so a URL that holds a key is refused before that, even if unused.
+        chosen = model_flag.provider_flags(provider, model, base_url, price)
+        if replay_url is not None:
+            replay_url = clean_base_url(replay_url, "--replay-url", "LOOM_REPLAY_API_KEY")
 
         from loom_pipeline.orchestration.options import RunOptions
 
@@ -81,7 +86,7 @@ def story_command(action: Action) -> Callable[..., None]:
             members=[source.name for source in sources],
             provider=provider,
             model=model,
-            base_url=base_url,
+            base_url=chosen.base_url,
             price=price,
         )
         action(sources, options, as_json)

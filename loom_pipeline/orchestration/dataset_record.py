@@ -38,6 +38,7 @@ def describe_dataset(releases: Sequence[Release], official: bool) -> dict[str, A
         "planned_sessions": sum(corpus.planned_sessions for corpus in corpora),
         "questions": len(questions),
         "questions_by_type": _counted(Counter(question.type for question in questions)),
+        "review": {name: sum(release.review[name] for release in releases) for name in releases[0].review},
         "calls": usage.calls,
         "tokens": {"input": usage.input_tokens, "cached": usage.cached_tokens, "output": usage.output_tokens},
         "cost_usd": round(usage.cost_usd, 6),

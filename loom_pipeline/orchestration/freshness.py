@@ -35,14 +35,32 @@ class SessionState:
     analyzed: Analyzed | None = None
     raw: tuple[RawTurn, ...] = ()
     report: SessionReport | None = None
+    # Set while a reviewer's request to write it again is open.
+    request: str | None = None
+    is_edited: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
         return digest(self.inputs)
 
     @property
+    def version(self) -> str:
+        """A digest of the text as written, which a reviewer's decisions refer to."""
+        written = self.replayed or self.take
+        return digest(written and [(turn.speaker, turn.text) for turn in written.turns])[:12]
+
+    @property
     def errors(self) -> list[Finding]:
         return errors_in(self.report.findings) if self.report else []
+
+    @property
+    def failure(self) -> str | None:
+        errors = "; ".join(describe_finding(finding) for finding in self.errors)
+        return (
+            f"{errors} Mend or delete the edit in review.yaml."
+            if errors and self.is_edited
+            else errors or None
+        )
 
     @property
     def is_fresh(self) -> bool:
@@ -72,7 +90,7 @@ class Survey:
         if state.is_fresh:
             return "fresh", "up to date" if self.is_announced(
                 state
-            ) else "its stored text is reused, at no cost"
+            ) else "restored from the store, at no cost"
         before = self._logged_by_key.get(state.brief.key)
         if state.reason:
             return "stale", state.reason
@@ -102,7 +120,7 @@ def inspect_session(story: Story, brief: Brief) -> SessionState:
     newest = None
     for take in story.sessions.takes(blank.fingerprint):
         state = inspect_take(story, blank, take)
-        if state.needs != "transcript":
+        if state.needs != "transcript" or state.request:
             return state
         newest = newest or state
     return newest or blank
@@ -121,9 +139,14 @@ def inspect_take(story: Story, blank: SessionState, take: Take) -> SessionState:
         if replayed is None:
             return _checked(story, state, "replay", "the agent has not answered it yet")
         state = replace(state, replayed=replayed, raw=replayed.turns)
+    if story.review.touches(state.brief.key):
+        state = _reviewed(story, state, take)
+        if state.needs == "transcript":
+            return state
     analyzed = story.sessions.analyzed(analysis_key(story, state))
     if analyzed is None:
-        return _checked(story, state, "analysis", "it has not been analyzed yet")
+        why = "a reviewer edited it" if state.is_edited else "it has not been analyzed yet"
+        return _checked(story, state, "analysis", why)
     return _checked(story, replace(state, analyzed=analyzed), None, "")
 
 
@@ -141,10 +164,23 @@ def describe_finding(finding: Finding) -> str:
     return finding.message if finding.turn is None else f"turn {finding.turn + 1}: {finding.message}"
 
 
+def _reviewed(story: Story, state: SessionState, take: Take) -> SessionState:
+    key, version = state.brief.key, state.version
+    if (request := story.review.rewrite_note(key, version)) and version not in take.replaces:
+        return replace(state, request=request, reason="a reviewer asked for it to be written again")
+    state = _checked(story, state, None, "")
+    if state.needs or not state.report:
+        return state
+    raw = story.review.edit_turns(key, version, state.raw, state.report.turns)
+    return replace(state, raw=raw, is_edited=raw != state.raw)
+
+
 def _checked(story: Story, state: SessionState, needs: Step | None, reason: str) -> SessionState:
     report = story.checker.check(state.brief, state.raw, state.analyzed.analysis if state.analyzed else None)
     if errors := errors_in(report.findings):
-        needs, reason = "transcript", f"it failed a gate: {describe_finding(errors[0])}"
+        # Writing it again would throw a reviewer's work away, so a bad edit only blocks.
+        needs = None if state.is_edited else "transcript"
+        reason = f"it failed a gate: {describe_finding(errors[0])}"
     return replace(state, report=report, needs=needs, reason=reason)
 
 

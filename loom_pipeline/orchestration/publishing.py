@@ -17,6 +17,7 @@ from loom_pipeline.formats.tables import build_tables
 from loom_pipeline.orchestration.dataset_record import DATASET_FILE
 from loom_pipeline.orchestration.options import RunOptions
 from loom_pipeline.orchestration.release import Release
+from loom_pipeline.review.page import build_page
 from loom_pipeline.story.discovery import StorySource
 
 Files = Mapping[str, str | Iterable[str]]
@@ -86,6 +87,7 @@ def publish_card(
     files = {**build_tables(publication.samples), **beside}
     data_files = [path for name in FORMAT_WRITERS for path in folder.files(name)]
     files["README.md"] = build_card(samples, audit(samples), record, [*files, *data_files])
+    files["review.html"] = build_page(samples)
     folder.publish("card", files)
     record = record | {"files": sorted({*folder.files(), DATASET_FILE})}
     folder.publish("record", {DATASET_FILE: json.dumps(record, indent=2, ensure_ascii=False) + "\n"})

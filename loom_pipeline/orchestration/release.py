@@ -27,6 +27,7 @@ class GatedCorpus(Record):
     stamp: str
     corpus: Corpus
     bible_text: str
+    review_text: str
     usage: Usage
     # As the provider reported them: the model behind a name can change.
     served_by: tuple[str, ...]
@@ -37,6 +38,8 @@ class GatedCorpus(Record):
 class Release(Record):
     sessions: GatedCorpus
     questions: QuestionSet
+    # How many of a reviewer's decisions of each kind were applied.
+    review: dict[str, int]
 
 
 GatedT = TypeVar("GatedT", GatedCorpus, Release)
@@ -44,7 +47,7 @@ GatedT = TypeVar("GatedT", GatedCorpus, Release)
 
 def current_stamp(story: Story, survey: Survey) -> str:
     sessions = [state.signature if state.is_fresh else None for state in survey.states]
-    return digest(story.loaded.text, story.plan.settings, sessions)
+    return digest(story.loaded.text, story.review.text, story.plan.settings, sessions)
 
 
 def gather_corpus(story: Story, survey: Survey) -> GatedCorpus:
@@ -67,6 +70,7 @@ def gather_corpus(story: Story, survey: Survey) -> GatedCorpus:
         stamp=current_stamp(story, survey),
         corpus=corpus,
         bible_text=story.loaded.text,
+        review_text=story.review.text,
         usage=sum((state.usage for state in fresh), Usage()),
         served_by=_distinct(take.served_by for take in takes),
         system_fingerprints=_distinct(take.system_fingerprint for take in takes),
@@ -133,7 +137,7 @@ def _as_session(state: SessionState, number: int) -> Session:
         index=state.brief.index,
         number=number,
         key=state.brief.key,
-        version=digest((state.replayed or state.take).turns)[:12],
+        version=state.version,
         event_ids=tuple(event.id for event in state.brief.foreground),
         turns=state.report.turns,
         analysis=state.analyzed.analysis,

@@ -18,10 +18,15 @@ class SessionSteps:
         self._model = model
         self._agent = agent
 
-    async def write(self, state: SessionState, continuity: Continuity, note: str | None) -> SessionState:
+    async def write(
+        self, state: SessionState, continuity: Continuity, correction: str | None
+    ) -> SessionState:
         story, brief = self._story, state.brief
         number = story.sessions.next_number(state.fingerprint)
-        assignment = Assignment(brief, continuity, note, for_replay=self._agent is not None)
+        note = state.request or (state.take.note if state.take else None)
+        replaces = (state.take.replaces if state.take else ()) + (state.version,) * bool(state.request)
+        notes = " ".join(filter(None, [note, correction])) or None
+        assignment = Assignment(brief, continuity, notes, for_replay=self._agent is not None)
         with paying_once(self._model, story.store, f"{state.fingerprint}-{number}") as model:
             turns = await self._writer(model).write(assignment)
         stated = {
@@ -37,6 +42,8 @@ class SessionSteps:
             continuity=digest(continuity),
             window=story.plan.settings.window,
             usage=model.usage,
+            note=note,
+            replaces=replaces,
             served_by=model.last_reply.model if model.last_reply else None,
             system_fingerprint=model.last_reply.system_fingerprint if model.last_reply else None,
         )

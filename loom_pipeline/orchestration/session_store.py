@@ -20,6 +20,9 @@ class Take(Record):
     continuity: str
     window: int
     usage: Usage
+    # A reviewer's note that it follows, and the versions that it replaced at a reviewer's request.
+    note: str | None = None
+    replaces: tuple[str, ...] = ()
     served_by: str | None = None
     system_fingerprint: str | None = None
 

@@ -8,7 +8,7 @@ from loom_pipeline.errors import LoomError, ProviderError, ProviderUnusable
 from loom_pipeline.generation.continuity import History
 from loom_pipeline.generation.writer import Continuity
 from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.freshness import SessionState, describe_finding, inspect_session
+from loom_pipeline.orchestration.freshness import SessionState, inspect_session
 from loom_pipeline.orchestration.session_steps import SessionSteps
 from loom_pipeline.orchestration.story import Story
 
@@ -82,33 +82,40 @@ class SessionWork:
         except LoomError as error:
             self._halt = self._halt or error
         else:
-            failure = "; ".join(describe_finding(finding) for finding in state.errors) or None
-            return SessionResult(state, written=state.is_fresh and state is not before, failure=failure)
+            return SessionResult(state, state.is_fresh and state is not before, state.failure)
         return SessionResult(inspect_session(self._story, before.brief), failure=failure)
 
     async def _finish(self, state: SessionState) -> SessionState:
         if state.needs == "transcript" or self._order.force or await self._is_outdated(state):
-            state = await self._write(state, note=None)
-        for rewrites_left in range(_REWRITES_AFTER_ANALYSIS, -1, -1):
+            state = await self._write(state)
+        rewrites_left = _REWRITES_AFTER_ANALYSIS
+        while True:
+            corrections = " ".join(finding.correction for finding in state.errors if finding.correction)
             if state.needs == "replay":
                 state = await self._replay(state)
-            if state.needs != "analysis":
-                break
-            if not state.brief.is_filler and state.report:
-                self._history.add_turns(state.brief, state.report.turns)
-                self._has_text[state.brief.ordinal].set()
-            self._stop_if_halted()
-            state = await self._steps.analyze(state)
-            corrections = [finding.correction for finding in state.errors if finding.correction]
-            if state.needs == "transcript" and corrections and rewrites_left:
-                state = await self._write(state, note=" ".join(corrections))
-        return state
+            elif state.needs == "analysis":
+                state = await self._analyze(state)
+            elif state.request:
+                state = await self._write(state)
+            elif state.needs and state.analyzed and corrections and rewrites_left:
+                rewrites_left -= 1
+                state = await self._write(state, corrections)
+            else:
+                return state
 
-    async def _write(self, state: SessionState, note: str | None) -> SessionState:
+    async def _analyze(self, state: SessionState) -> SessionState:
+        """The next session starts now: only the dialogue is on the critical path."""
+        if not state.brief.is_filler and state.report:
+            self._history.add_turns(state.brief, state.report.turns)
+            self._has_text[state.brief.ordinal].set()
+        self._stop_if_halted()
+        return await self._steps.analyze(state)
+
+    async def _write(self, state: SessionState, correction: str | None = None) -> SessionState:
         continuity = await self._continuity(state, self._story.plan.settings.window)
         async with self._writing:
             self._stop_if_halted()
-            return await self._steps.write(state, continuity, note)
+            return await self._steps.write(state, continuity, correction)
 
     async def _replay(self, state: SessionState) -> SessionState:
         await _reach(self._all_replayed_through, state.brief.index - 1)

@@ -13,6 +13,7 @@ from loom_pipeline.orchestration.choices import Choices, Remembered, StoryFlags,
 from loom_pipeline.orchestration.event_log import latest_text
 from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.session_store import SessionStore
+from loom_pipeline.review.decisions import Review, load_review
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.story.loading import LoadedBible, load_bible
@@ -29,6 +30,7 @@ class Story:
     earlier: Remembered
     choices: Choices
     plan: StoryPlan
+    review: Review
     store: RecordStore
 
     @property
@@ -92,7 +94,7 @@ def open_story(
         plan = _plan(source.name, loaded, choices.settings)
     except InputError as error:
         raise InputError(f"{source.bible_path}: {error}") from error
-    return Story(source, loaded, earlier, choices, plan, store)
+    return Story(source, loaded, earlier, choices, plan, load_review(source.review_path), store)
 
 
 def remembered_stories(home: Home) -> list[Remembered]:

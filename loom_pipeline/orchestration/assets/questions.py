@@ -24,6 +24,7 @@ from loom_pipeline.orchestration.runtime import Runtime
 from loom_pipeline.orchestration.session_events import usage_metadata
 from loom_pipeline.orchestration.story import Story
 from loom_pipeline.questions.build import QuestionSet, build_questions
+from loom_pipeline.review.verdicts import apply_review
 from loom_pipeline.story.corpus import Corpus
 
 
@@ -44,8 +45,11 @@ def question_asset(group: StoryGroup) -> dg.AssetsDefinition:
         if errors := errors_in(check_questions(gated.corpus, asked.questions)):
             lines = list_sessions([finding.message for finding in errors])
             yield from refused(LoomError(f"{story.name}: questions failed the evidence gate.\n{lines}"))
-        runtime.notify(context, *asked.notices)
-        key = store_gated(story.store, Release(sessions=gated, questions=asked))
+        rewritten = {(s.brief.key, version) for s in survey.states if s.take for version in s.take.replaces}
+        reviewed = apply_review(story.review, gated.corpus, asked.questions, rewritten)
+        asked = asked.model_copy(update={"questions": reviewed.questions})
+        runtime.notify(context, *asked.notices, *reviewed.notices)
+        key = store_gated(story.store, Release(sessions=gated, questions=asked, review=reviewed.counts))
         metadata = {
             "questions": len(asked.questions),
             "by type": dict(Counter(question.type for question in asked.questions)),

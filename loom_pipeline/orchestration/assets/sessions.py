@@ -4,6 +4,7 @@ Backfills run the partitioned assets. The story's job runs `corpus` alone, which
 same partitions: a ranged run would be slow, and one bad session would mark all the others as failed.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Generator, Iterator
 from itertools import pairwise
 from typing import Any
@@ -150,7 +151,12 @@ def _write_sessions(
 def _explain_failures(story_name: str, failures: dict[int, str]) -> LoomError | None:
     if not failures:
         return None
-    lines = list_sessions([f"session {index}, {reason}" for index, reason in sorted(failures.items())])
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for index, reason in sorted(failures.items()):
+        by_reason[reason].append(str(index))
+    lines = list_sessions(
+        [f"session {', '.join(indexes)}: {reason}" for reason, indexes in by_reason.items()]
+    )
     return LoomError(
         f"{story_name}: {len(failures)} of its sessions failed, so no output was written.\n{lines}\n"
         "The others are kept. Run again to retry only these."

@@ -40,6 +40,7 @@ def writer_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
             remove_former_stories(options, keep=[])
         record = describe_dataset([release], options.official) | {"story": group.name, "release": key}
         inputs = {"story.yaml": release.sessions.bible_text}
+        inputs |= {"review.yaml": release.sessions.review_text} if release.sessions.review_text else {}
         publish_card(folder, publication, record, inputs if ships_bible(group.source, folder) else {})
         runtime.observer.published(release)
         yield _written(key, folder, "card")
