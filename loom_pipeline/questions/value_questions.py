@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 
+from loom_pipeline.hashing import digest
 from loom_pipeline.questions.said_events import DatedEvent
 from loom_pipeline.questions.said_facts import KeyHistory, Spell
 from loom_pipeline.questions.transcript import Passage
@@ -12,6 +13,8 @@ from loom_pipeline.story.question import QuestionType
 _DAY = timedelta(days=1)
 # How far past its start the value that still holds is asked about.
 _OPEN_SPELL_DAYS = 20
+# Each question lists the key's other values, so asking about every spell would grow with their square.
+_MOST_SPELLS_ASKED = 12
 
 
 def value_questions(bench: Workbench, history: KeyHistory) -> list[Candidate]:
@@ -19,8 +22,9 @@ def value_questions(bench: Workbench, history: KeyHistory) -> list[Candidate]:
     if len(spells) == 1 and not spells[0].end:
         return _only_value(bench, history, spells[0])
     found = _latest_value(bench, history) if spells and not spells[-1].end else []
-    for place, spell in enumerate(spells):
-        found += _value_on_a_day(bench, history, spell, spells[place - 1] if place else None)
+    seed = bench.plan.settings.seed
+    for spell in sorted(spells, key=lambda spell: digest(seed, spell.start.event_id))[:_MOST_SPELLS_ASKED]:
+        found += _value_on_a_day(bench, history, spell)
     return found
 
 
@@ -60,9 +64,7 @@ def _latest_value(bench: Workbench, history: KeyHistory) -> list[Candidate]:
     return _make(bench, "update", history, entry, wordings, [old_passage, passage], [old_entry, entry])
 
 
-def _value_on_a_day(
-    bench: Workbench, history: KeyHistory, spell: Spell, previous: Spell | None
-) -> list[Candidate]:
+def _value_on_a_day(bench: Workbench, history: KeyHistory, spell: Spell) -> list[Candidate]:
     bounds = [spell.start, spell.end] if spell.end else [spell.start]
     said = [passage for entry in bounds if (passage := bench.facts.confirmed(entry))]
     dated = [bench.events.dated[entry.event_id] for entry in bounds if entry.event_id in bench.events.dated]
@@ -71,7 +73,7 @@ def _value_on_a_day(
         return []
     draw = bench.random("as-of day", history.key, spell.start.event_id)
     # Asking now and then about the value that still holds keeps "never the latest" from being a winning rule.
-    if not spell.end and (previous is None or draw.random() < 0.5):
+    if not spell.end and draw.random() < 0.5:
         return []
     first, last = _certain_days(bench, dated, said[0])
     if first > last:

@@ -4,10 +4,16 @@ import asyncio
 import tempfile
 from pathlib import Path
 
+from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.checks.values import ValueFinder
+from loom_pipeline.generation.model_writer import ModelWriter
+from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.questions.build import build_questions
 from loom_pipeline.storage import RecordStore
+from loom_pipeline.story.corpus import Corpus
+from loom_pipeline.story.session import Session
 from tests.model_server.client import ask
+from tests.sample_corpus import draft_plan
 
 STORIES = Path(__file__).parents[2] / "stories"
 
@@ -63,6 +69,40 @@ def questions_of(plan, corpus, server=None, folder=None):
         if server is None:
             return asyncio.run(build_questions(plan, corpus, None, store))
         return ask(server, lambda model: build_questions(plan, corpus, model, store))
+
+
+def stand_in_corpus(server, bible, **settings):
+    """For a language that the draft writer lacks."""
+    plan = draft_plan(bible, **settings)
+    checker = SessionChecker(plan)
+
+    async def write(model, brief):
+        writer = ModelWriter(model, plan, checker)
+        raw = await writer.write(Assignment(brief))
+        analysis = await writer.analyze(brief, checker.read(brief, raw))
+        return Session(
+            index=brief.index,
+            number=brief.index + 1,
+            key=brief.key,
+            version="",
+            event_ids=tuple(event.id for event in brief.foreground),
+            turns=checker.check(brief, raw, analysis).turns,
+            analysis=analysis,
+        )
+
+    async def write_all(model):
+        return [await write(model, brief) for brief in plan.briefs]
+
+    return plan, Corpus(
+        name=plan.name,
+        bible=plan.bible,
+        settings=plan.settings,
+        event_dates=plan.calendar.event_dates,
+        sessions=ask(server, write_all),
+        planned_sessions=len(plan.briefs),
+        provider="compatible",
+        model="stand-in",
+    )
 
 
 def answers(question_set, fact):

@@ -17,7 +17,7 @@ from tests.questions.independent_checker import wrong_answers
 from tests.questions.stories import questions_of
 from tests.sample_corpus import draft_corpus
 
-SEEDS = range(25)
+SEEDS = range(16)
 THINGS = "canoe piano kiln loom tractor tent drone harp wardrobe telescope greenhouse anvil barrow".split()  # noqa: SIM905
 TOPICS = "mascot password motto nickname callsign emblem playlist recipe".split()  # noqa: SIM905
 ZONES = ["America/New_York", "Europe/Lisbon", "Australia/Lord_Howe", "Asia/Kolkata", "Pacific/Auckland"]

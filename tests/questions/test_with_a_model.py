@@ -6,7 +6,7 @@ import pytest
 from loom_pipeline.checks.evidence import check_questions
 from loom_pipeline.errors import ProviderError
 from tests.model_server import Fault
-from tests.questions.stories import POTTER, STORIES, answers, questions_of, saying
+from tests.questions.stories import POTTER, STORIES, answers, questions_of, saying, stand_in_corpus
 from tests.sample_corpus import draft_corpus
 
 WITHOUT_FACTS = """
@@ -14,8 +14,17 @@ persona: {name: Noor Haddad, summary: A nurse who is learning the cello.}
 startDate: "2025-07-01"
 timezone: America/New_York
 events:
-  - {id: cello, dayOffset: 0, title: Noor rents a cello, detail: It is scratched, and named Walter.}
+  - {id: cello, dayOffset: 0, title: Noor rents a cello, detail: She names the scratched thing Walter.}
   - {id: recital, dayOffset: 153, title: Noor plays in her first recital, causedBy: [cello]}
+"""
+CHINESE = """
+persona: {name: 林夏, summary: 一个开书店的人。}
+language: zh
+startDate: "2025-03-01"
+timezone: Asia/Shanghai
+events:
+  - {id: lease, dayOffset: 0, title: 林夏租下店面}
+  - {id: opening, dayOffset: 50, title: 书店开业, causedBy: [lease]}
 """
 
 
@@ -34,6 +43,20 @@ def judging(faulty):
         return json.dumps({"judgements": [{"item": n, "verdict": v} for n, v in verdicts.items()]})
 
     return intercept
+
+
+def test_a_chinese_bible_without_facts_is_filled_in_chinese(model_server):
+    plan, corpus = stand_in_corpus(model_server, CHINESE, qa=40)
+    questions = questions_of(plan, corpus, model_server).questions
+    assert len(questions) == 40
+    assert all(question.question.endswith("？") for question in questions)
+    assert {q.answer for q in questions if q.source == "computed"} == {
+        "2025年3月1日",
+        "2025年4月20日",
+        "50天",
+        "林夏租下店面",
+    }
+    assert check_questions(corpus, questions) == []
 
 
 @pytest.mark.parametrize("count", [8, 40])

@@ -135,7 +135,7 @@ def with_article(phrase: str, cast: Cast) -> str:
         return phrase
     if len(words) == 1 and phrase.istitle():
         return phrase
-    if words[0].endswith("ing") and words[1:2] and words[1] in DETERMINERS | _PREPOSITIONS:
+    if words[0].endswith("ing") and words[1:2] and words[1] in DETERMINERS | _PREPOSITIONS - {"of"}:
         return phrase[0].lower() + phrase[1:]
     if words[0].istitle() and words[1:2] and words[1].islower() and words[1] in _PREPOSITIONS:
         phrase = phrase[0].lower() + phrase[1:]

@@ -47,6 +47,8 @@ class ChineseQuestionWording:
         topic, name = _trim(about), _call(speaker)
         if name in topic:
             return []
+        if _what(topic) == "谁":
+            return [f"说到{topic}，{name}推荐的是谁？"]
         return [f"关于{topic}，{name}给出的建议是什么？", f"说到{topic}，{name}提议的是什么？"]
 
     def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:
