@@ -29,7 +29,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page with a profile of its own. Requests beyond loopback are stopped, and listed in `page.blocked`."""
+    """A page with a profile of its own. Requests beyond loopback are stopped and put in `page.blocked`."""
     context = browser.new_context(viewport={"width": 1360, "height": 900})
     page = context.new_page()
     page.blocked = []

@@ -1,0 +1,134 @@
+// The reviewer's decisions: one for each question, turn or session, saved in the browser as they are made.
+
+const STORAGE_PREFIX = "loom-review/";
+const storageKey = STORAGE_PREFIX + byId("data").dataset.dataset;
+const undoStack = [];
+let progress = readProgress(storageKey) ?? { decisions: {}, downloaded: true };
+
+const decisionOn = (subject) => progress.decisions[subject.slot]?.entry;
+const decisionCount = (saved = progress) => Object.keys(saved.decisions).length;
+const textOf = (turn) => decisionOn(turn)?.text ?? turn.text;
+
+/** Without an entry, takes back the decision on this subject. */
+function decide(subject, entry, message) {
+  undoStack.push({ subject, before: progress.decisions[subject.slot] });
+  const { id, loom } = subject.sample;
+  // The time tells a decision made again from one that `loom apply` has stored already.
+  store(subject, entry && { sample_id: id, loom, entry: { ...entry, decided: new Date().toISOString() } });
+  toast(message);
+}
+
+function clearDecision(subject) {
+  if (decisionOn(subject)) decide(subject, null, "Decision cleared");
+}
+
+/** Returns the subject whose decision was undone. */
+function undoDecision() {
+  const last = undoStack.pop();
+  if (last) store(last.subject, last.before);
+  toast(last ? "Undone" : "Nothing to undo");
+  return last?.subject;
+}
+
+function store(subject, record) {
+  if (record) progress.decisions[subject.slot] = record;
+  else delete progress.decisions[subject.slot];
+  progress.downloaded = false;
+  saveProgress();
+  showProgress();
+}
+
+function verdictEntry(question, action, changes = {}) {
+  const cited = question.citations.map(({ turn }) => turn?.session).filter((session) => session?.key);
+  return {
+    action,
+    id: question.id ?? `qa[${question.index}]`,
+    qa_index: question.index,
+    ...changes,
+    was: { question: question.question, answer: question.answer },
+    sessions: Object.fromEntries(cited.map((session) => [session.key, session.version])),
+  };
+}
+
+function editEntry(turn, text) {
+  const cited = turn.citations.filter(({ question }) => question.id);
+  return {
+    action: "edit",
+    session: turn.session.key,
+    version: turn.session.version,
+    turn: turn.position + 1,
+    dia_id: turn.id,
+    was: turn.text,
+    text,
+    times: turn.times,
+    cited_by: cited.map(({ question, quote }) => ({ id: question.id, question: question.question, quote })),
+  };
+}
+
+function rewriteEntry(session, note) {
+  return { action: "rewrite", session: session.key, version: session.version, session_number: session.number, note };
+}
+
+function downloadDecisions() {
+  if (!decisionCount()) return toast("No decisions to download yet");
+  saveAsFile(progress);
+  progress.downloaded = true;
+  saveProgress();
+  showProgress();
+  const isLoom = Object.values(progress.decisions).some((record) => record.loom);
+  const next = ["Downloaded. To store them, run ", el("code", "loom apply decisions.json --story PATH")];
+  banner("next", isLoom ? next : "Downloaded. ", link("Close", () => banner("next")));
+}
+
+function saveAsFile(saved) {
+  const samples = new Map();
+  for (const { sample_id, loom, entry } of Object.values(saved.decisions)) {
+    if (!samples.has(sample_id)) samples.set(sample_id, { sample_id, loom, decisions: [] });
+    samples.get(sample_id).decisions.push(entry);
+  }
+  const file = { format: "loom-review-decisions", format_version: 1, samples: [...samples.values()] };
+  const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 2), "\n"], { type: "application/json" }));
+  el("a", { href, download: "decisions.json" }).click();
+}
+
+function readProgress(key) {
+  try {
+    const saved = JSON.parse(localStorage.getItem(key));
+    return Object.values(saved.decisions).every((record) => record.entry.action) ? saved : null;
+  } catch {
+    return null;
+  }
+}
+
+function saveProgress() {
+  try {
+    localStorage.setItem(storageKey, JSON.stringify({ ...progress, page: location.pathname }));
+    banner("storage");
+  } catch {
+    banner("storage", "This browser is not saving your progress. Download your decisions before you leave.");
+  }
+}
+
+/** A run may have replaced this file under a reviewer who had not downloaded yet. */
+function offerEarlierDecisions() {
+  let keys = [];
+  try {
+    keys = Object.keys(localStorage).filter((key) => key.startsWith(STORAGE_PREFIX) && key !== storageKey);
+  } catch {
+    // No storage, so nothing was left in it.
+  }
+  for (const key of keys) {
+    const saved = readProgress(key);
+    if (saved?.page !== location.pathname || saved.downloaded || !decisionCount(saved)) continue;
+    const settle = () => {
+      localStorage.setItem(key, JSON.stringify({ ...saved, downloaded: true }));
+      banner(key);
+    };
+    const fetchThem = () => {
+      saveAsFile(saved);
+      settle();
+    };
+    const text = `An earlier version of this page has ${count(decisionCount(saved), "decision")} not downloaded.`;
+    banner(key, text, link("Download them", fetchThem), link("Dismiss", settle));
+  }
+}
