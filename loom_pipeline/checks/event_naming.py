@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from loom_pipeline.checks.event_words import event_index
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.passage import Passage, fold
 from loom_pipeline.story.session import TimeMention, Turn
 from loom_pipeline.timeline.plan import StoryPlan
 
@@ -50,7 +50,7 @@ def _dates_its_event(plan: StoryPlan, turn: Turn, time: TimeMention) -> bool:
     if grammar.is_limit(passage, start, end) or misreading(plan, passage, time):
         return False
     index = event_index(plan)
-    own = index.words[time.event_id]
+    own, title = index.words[time.event_id], plan.events[time.event_id].title
     # A reader ties the phrase to what its clause tells; failing that its sentence; failing that the turn.
     clause, sentence = grammar.clause(passage, start, end), passage.sentence(start, end)
     for first, last in (clause, sentence):
@@ -58,9 +58,12 @@ def _dates_its_event(plan: StoryPlan, turn: Turn, time: TimeMention) -> bool:
         said = set(index.keywords(around))
         if _names_another(plan, time.event_id, said):
             return False
+        if grammar.denied(around).intersection(own.title[:1]) - grammar.denied(fold(title)):
+            return False
         if said & own.known:
             return True
-        if (first, last) == sentence and grammar.actions(around):
+        # "I took the plunge yesterday and signed" is one deed; "my sister visited yesterday" is another.
+        if grammar.actions(around) and ((first, last) == sentence or grammar.subject(around) != "speaker"):
             return False
     before = set(index.keywords(turn.text[: sentence[0]][-240:]))
     return not _names_another(plan, time.event_id, before)

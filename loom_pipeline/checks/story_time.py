@@ -66,21 +66,30 @@ class _TurnCheck:
             if is_grown and not mention.allows(self._date_of(time.event_id)):
                 yield self._misdated(time.event_id, mention, _drop_the_other_time(time))
             return
-        if not mention.readings or fold(mention.text) in self._from_bible:
+        if not mention.readings:
             return
         if self._passage.is_quoted(mention.start) or self._grammar.is_limit(
             self._passage, mention.start, mention.end
         ):
             return
         if time := self._placeholder_beside(mention):
-            if not mention.allows(self._date_of(time.event_id)):
+            is_wrong = not mention.allows(self._date_of(time.event_id))
+            if is_wrong and not self._is_from_bible(mention, time.event_id):
                 yield self._misdated(time.event_id, mention, _drop_the_other_time(time))
-        elif event_id := self._misdated_event(mention):
+        elif (event_id := self._misdated_event(mention)) and not self._is_from_bible(mention, event_id):
             title = inert(self._plan.events[event_id].title)
             remedy = "leave that out" if self._brief.is_filler else f"write {when(event_id)} in its place"
             yield self._misdated(
                 event_id, mention, f'"{mention.text}" is not when "{title}" happened: {remedy}.'
             )
+
+    def _is_from_bible(self, mention: DateMention, event_id: str) -> bool:
+        """Whether the event's own text holds that time, as a deadline or a detail, in any spelling."""
+        return any(
+            fold(own.text) == fold(mention.text)
+            or (own.kind == mention.kind == "date" and own.first is not None and mention.allows(own.first))
+            for own in self._dates.find(bible_text(self._plan.events[event_id]), self._today)
+        )
 
     def _placeholder_in(self, start: int, end: int) -> TimeMention | None:
         return next((time for time in self._turn.times if time.start < end and start < _end(time)), None)
@@ -119,6 +128,8 @@ class _TurnCheck:
             return None
         # Of an event told earlier, "I'll move the hives next week" is a new plan.
         is_ahead = all(span.first > self._today for span in mention.readings)
+        if is_ahead and not index.words[best].known.issuperset(said):
+            return None
         if best not in foreground and (
             is_ahead or self._grammar.is_foretold(self._passage, mention.start, mention.end)
         ):
@@ -134,7 +145,9 @@ class _TurnCheck:
         has_title = len(title & heard) >= max(len(title) / 2, min(2, len(title))) and bool(title)
         # A title opens with its verb. Without that, only all of a name will do.
         if has_title and event.title[0] in heard:
-            return len(foreign) <= len(event.name & heard)
+            # In "bought clay for the kiln", the verb has another object.
+            has_own_object = title <= heard or foreign.isdisjoint(said[said.index(event.title[0]) :][:2])
+            return has_own_object and len(foreign) <= len(event.name & heard)
         return not foreign and any(len(name) > 1 and name <= heard for name in (title, label))
 
     def _is_own(self, event_id: str, clause: str) -> bool:
@@ -144,7 +157,7 @@ class _TurnCheck:
         return subject is None or subject == ("speaker" if is_teller else "listener")
 
     def _is_backstory(self, mention: DateMention) -> bool:
-        """ "I signed a lease in 2009" is about another lease."""
+        """A lease signed years before the story opens is another lease."""
         start = self._plan.bible.start_date
         return mention.kind == "period" and all((start - span.last).days > 365 for span in mention.readings)
 
@@ -164,8 +177,9 @@ def _reads_badly(time: TimeMention, words: str) -> Finding:
         severity="warning",
         message=f'The placeholder for {time.event_id!r} reads badly: "{words}".',
         correction=(
-            f'{when(time.event_id)} becomes a whole phrase about the past, so this reads badly: "{inert(words)}". '
-            "Put it in a past-tense sentence that says what happened, with no preposition or article before it."
+            f"{when(time.event_id)} becomes a whole phrase about the past, so this reads badly: "
+            f'"{inert(words)}". Put it in a past-tense sentence that says what happened, '
+            "with no preposition or article before it."
         ),
     )
 

@@ -23,6 +23,8 @@ class ClauseGrammar:
     future: re.Pattern[str]
     # Denied, wished, merely planned, or done once more.
     unreal: re.Pattern[str]
+    # Its group is the verb that is denied.
+    denial: re.Pattern[str]
     # One named group for each `Subject`.
     pronoun: re.Pattern[str]
     # Around a time that is a limit or a topic, and not when something happened: "since", "until".
@@ -54,15 +56,21 @@ class ClauseGrammar:
     def tense(self, passage: Passage, start: int, end: int) -> int:
         """-1 for the past, 1 for the future, 0 if the sentence does not say. The nearest verb decides."""
         lead, rest = passage.lead(start), passage.rest(end)
+        near = max(len(lead) - 100, 0)
         signs = ((self.past, -1), (self.future, 1))
-        earlier = [(match.end(), sign) for pattern, sign in signs for match in pattern.finditer(lead)]
-        later = [(match.start(), sign) for pattern, sign in signs if (match := pattern.search(rest))]
-        return max(earlier)[1] if earlier else min(later, default=(0, 0))[1]
+        earlier = [(match.end(), sign) for pattern, sign in signs for match in pattern.finditer(lead, near)]
+        if earlier:
+            return max(earlier)[1]
+        later = [(match.start(), sign) for pattern, sign in signs if (match := pattern.search(rest, 0, 100))]
+        return min(later, default=(0, 0))[1]
 
     def subject(self, clause: str) -> Subject | None:
         match = self.pronoun.search(clause)
         subjects: tuple[Subject, ...] = ("speaker", "listener", "other")
         return next((subject for subject in subjects if match and match[subject]), None)
+
+    def denied(self, clause: str) -> set[str]:
+        return set(self.keywords(" ".join(self.denial.findall(clause))))
 
     def is_limit(self, passage: Passage, start: int, end: int) -> bool:
         return bool(

@@ -64,7 +64,7 @@ def scan(forms: Iterable[Form], passage: Passage, said_on: date) -> list[DateMen
         for match in pattern.finditer(passage.folded):
             try:
                 mention = read(match, passage, said_on)
-            except (OverflowError, ValueError):  # Outside the years 1 to 9999.
+            except (OverflowError, ValueError):  # Beyond the calendar.
                 continue
             if mention:
                 found.append(mention.placed(passage, *match.span()))

@@ -188,7 +188,7 @@ def _is_weekday_and_date(left: DateMention, right: DateMention) -> bool:
 
 
 def _binds_forward(passage: Passage, parts: Sequence[DateMention], index: int) -> bool:
-    """ "3 March Monday, 4 March Tuesday" is the other way to write a list."""
+    """False in a list written the other way: "3 March Monday, 4 March Tuesday"."""
     behind = passage.between(parts[index - 1].end, parts[index].start)
     ahead = passage.between(parts[index].end, parts[index + 1].start)
     return "(" not in behind and ("," in behind or "," not in ahead)

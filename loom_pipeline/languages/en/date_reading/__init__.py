@@ -5,7 +5,13 @@ from datetime import date
 
 from loom_pipeline.languages.date_mention import DateMention, Form, scan
 from loom_pipeline.languages.date_reading import DateReading
-from loom_pipeline.languages.en.date_reading import assertions, calendar_forms, relative_forms
+from loom_pipeline.languages.en.date_reading import (
+    assertions,
+    calendar_forms,
+    present,
+    relative_forms,
+    same_time,
+)
 from loom_pipeline.languages.en.date_reading.grammar import GRAMMAR
 from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, UNIT, WEEKDAY
 from loom_pipeline.languages.passage import Passage
@@ -26,9 +32,9 @@ _CUED_FORMS: tuple[tuple[re.Pattern[str], tuple[Form, ...]], ...] = (
 
 class EnglishDates(DateReading):
     grammar = GRAMMAR
-    is_one_date = staticmethod(assertions.is_one_date)
-    is_same_time = staticmethod(assertions.is_same_time)
-    claims = staticmethod(assertions.claims)
+    is_one_date = staticmethod(same_time.is_one_date)
+    is_same_time = staticmethod(same_time.is_same_time)
+    claims = staticmethod(present.claims)
     is_excused = staticmethod(assertions.is_excused)
     is_long_ago = staticmethod(assertions.is_long_ago)
 

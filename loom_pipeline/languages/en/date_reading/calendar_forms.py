@@ -21,7 +21,7 @@ from loom_pipeline.languages.en.date_reading.vocabulary import (
 )
 from loom_pipeline.languages.passage import Passage
 
-_YEAR = rf"(?P<year>[12]\d{{3}}(?!\w|{MEASURE})|'\d\d\b|(?:last|this|next) year\b(?!'))"
+_YEAR = rf"(?P<year>[1-9]\d{{3}}(?!\w|{MEASURE})|'\d\d\b|(?:last|this|next) year\b(?!'))"
 _WITH_YEAR = rf"(?:\.?,? ?(?:of |in )?{_YEAR})?"
 _UP_TO = rf"(?:(?: ?- ?| (?:to|through|and) (?:the )?)(?P<until>{DAY})(?!{MEASURE}))?"
 _YEAR_SHIFTS = {"last": -1, "this": 0, "next": 1}
@@ -43,7 +43,7 @@ _NO_NOUN_FOLLOWS = re.compile(
 )
 _MONTH_CUE = re.compile(
     r"\b(?:in|since|until|till|during|of|early|late|mid|around|this|last|next|through|is|was|it'?s|"
-    r"already|only|now|finally|still|officially|happy)[ -]$"
+    r"is it|already|only|now|finally|still|officially|happy)[ -]$"
 )
 _YEAR_CUE = re.compile(
     r"(?:^ ?|\(|\b(?:in|since|until|till|during|of|early|late|mid|around|from|before|after|by|year|is|was|"
@@ -167,6 +167,8 @@ def _year(match: re.Match[str], said_on: date) -> int | None:
     if not written.isdigit():
         return said_on.year + _YEAR_SHIFTS[written[:4]]
     if len(written) == 4:
+        if int(written) > max(said_on.year + 200, 2999):
+            raise ValueError("a count, and no year")
         return int(written)
     latest = said_on.year + 15
     return latest - (latest - int(written)) % 100
@@ -192,14 +194,15 @@ DAY_ALONE: Form = (
 MONTH_FORMS: tuple[Form, ...] = (
     (
         pattern(
-            rf"(?<![\w$£€:/.])(?:the )?(?P<day>{DAY}){_UP_TO}(?: day(?= of))?(?: of |-|\.? ?)(?P<month>{MONTH})"
-            rf"(?!'s)(?:-(?=\d{{4}}))?{_WITH_YEAR}"
+            rf"(?<![\w$£€:/.])(?:the )?(?P<day>{DAY}){_UP_TO}(?: day(?= of))?(?: of |-|\.? ?)"
+            rf"(?P<month>{MONTH})(?!'s)(?:-(?=\d{{4}}))?{_WITH_YEAR}"
         ),
         _day_and_month,
     ),
     (
         pattern(
-            rf"\b(?P<month>{MONTH})(?:(?<=\b...)\.|(?<=sept)\.)? ?(?:the )?(?P<day>{DAY})\b{_UP_TO}\b{_WITH_YEAR}"
+            rf"\b(?P<month>{MONTH})(?:(?<=\b...)\.|"
+            rf"(?<=sept)\.)? ?(?:the )?(?P<day>{DAY})\b{_UP_TO}\b{_WITH_YEAR}"
         ),
         _day_and_month,
     ),

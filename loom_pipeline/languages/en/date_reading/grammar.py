@@ -32,16 +32,18 @@ _LIGHT_WORDS = """
 """
 _LIGHT = frozenset(WORDS.content(_LIGHT_WORDS))
 _PAST_VERB = rf"(?:[a-z]{{2,}}(?<!e)ed|agreed|{'|'.join(form for form in _PRESENT_OF if form != 'goes')})"
+_NO_PARTICIPLE = "".join(rf"(?<!\b{word} )" for word in ("m", "s", "is", "be", "are", "a", "an", "the", "my"))
 _ACTION = re.compile(
     rf"\b(?:(?P<article>a|an|the|my|our|his|her|their|your|so|very) )?(?P<verb>{_PAST_VERB})\b"
     r"|(?:\b(?:am|is|are|was|were|been)|'m|'re) (?:\w+ly |just |still )?(?P<ongoing>[a-z]{2,}ing)\b"
 )
 # A preposition, unless it ends a verb: "she dropped by yesterday", "it fell through on 4 March".
 _PREPOSITION = (
-    r"(?:since|until|till|before|than|as of|(?<!looked )after|(?<!heard )from|(?<!talked )(?<!spoke )(?<!went )to|"
-    r"(?<!dropped )(?<!stopped )(?<!came )(?<!popped )(?<!swung )by|(?<!ed )(?<!paid )for|"
+    r"(?:since|until|till|before|than|as of|(?<!looked )after|(?<!heard )from|(?<!talked )(?<!spoke )"
+    r"(?<!went )to|(?<!dropped )(?<!stopped )(?<!came )(?<!popped )(?<!swung )by|(?<!ed )(?<!paid )for|"
     r"(?<!care )(?<!rid )(?<!ed )of|(?<!ed )(?<!you )about)"
 )
+_STILL_TO_COME = "(?:starting|due|ending|effective|ready|opening|arriving)(?: on| in)?"
 
 
 def _keywords(text: str) -> list[str]:
@@ -60,12 +62,11 @@ GRAMMAR = ClauseGrammar(
     actions=_actions,
     clause_break=re.compile(
         r"[,:()]|\s-+\s|(?<=[a-z])--+|\b(?:but|so|because|although|though|while|when|whereas|which|who|then|"
-        r"after|before|since|until|now that|if|and(?= (?:i|we|he|she|they|you|it|my|now|then|the \w+ (?:is|was)|"
-        rf"today|yesterday|tomorrow|last|next|this|on|in|{_PAST_VERB})\b))\b"
+        r"after|before|since|until|now that|if|and(?= \w+ (?:the|an?|my|our|it|them|in|up|out)\b)|"
+        r"and(?= (?:i|we|he|she|they|you|it|my|now|then|the \w+ (?:is|was)|today|yesterday|tomorrow|last|"
+        rf"next|this|on|in|{_PAST_VERB})\b))\b"
     ),
-    past=re.compile(
-        rf"\b(?:was|were|had|did|quit|(?<!'m )(?<! is )(?<! be )(?<!'s )(?<! are ){_PAST_VERB})\b"
-    ),
+    past=re.compile(rf"\b(?:was|were|had|did|quit|{_NO_PARTICIPLE}{_PAST_VERB})\b"),
     future=re.compile(
         r"(?:\b(?:will|shall|gonna|going to|about to|plan(?:ning)? to)|'ll)\b"
         r"(?! (?:never |always |just )?(?:forget|remember|admit|tell|say|be honest|confess|recall|love|laugh|"
@@ -75,12 +76,14 @@ GRAMMAR = ClauseGrammar(
         r"n't\b|\b(?:not|never|nearly|almost|wish|would|could|should|might|maybe|supposed|meant|wanted|hoped|"
         r"hoping|again|another|also|too|second|usually|always|every|was going to|used to)\b"
     ),
+    denial=re.compile(r"(?:n't|\b(?:not|never|nearly|almost)) (?:\w+ly |even )?(\w+)"),
     pronoun=re.compile(r"\b(?:(?P<speaker>i|we)|(?P<listener>you)|(?P<other>he|she|they))\b"),
-    limit_before=re.compile(rf"\b(?:{_PREPOSITION}|starting|due|ending) (?:the )?$"),
+    limit_before=re.compile(rf"\b(?:{_PREPOSITION}|{_STILL_TO_COME}) (?:the )?$"),
     limit_after=re.compile(r"'s\b| onwards?\b| at the latest\b"),
     joiner=re.compile(" (?:on |in )?"),
     clash_before=re.compile(
-        rf"\b(?:{_PREPOSITION} +\|(?:on|in|back)\b|(?:during|the|(?<!\ban )an?|my|our|your|every|this past) +\|)"
+        rf"\b(?:{_PREPOSITION} +\|(?:on|in|back)\b|(?:during|the|(?<!\ban )an?|my|our|your|every|"
+        r"this past) +\|)"
     ),
     clash_after=re.compile(r"\| +ago\b|^(?:on|in|back) .*\|'s\b|ago\|'s\b"),
 )

@@ -44,13 +44,16 @@ _PARTS: dict[str, Literal["early", "mid", "late"]] = {
     **dict.fromkeys(("late", "end"), "late"),
 }
 _WHICH = "(?P<which>this past|this last|this coming|last|this|next)"
-_COUNTED = rf"(?P<hedge>(?:about|around|roughly|almost|nearly|over|like|maybe|exactly) )?(?P<amount>{AMOUNT}) (?P<unit>{UNIT})s?"
+_COUNTED = (
+    r"(?P<hedge>(?:about|around|roughly|almost|nearly|over|like|maybe|"
+    rf"exactly) )?(?P<amount>{AMOUNT}) (?P<unit>{UNIT})s?"
+)
 _DETERMINER = re.compile(r"\b(?:the|my|our|your|his|her|their|its|a|every|each|very|one) $")
 _TITLE_BEFORE = re.compile(
-    r"\b(?:every|each|black|good|cyber|easter|palm|ash|super|fat|shrove|pancake|maundy|freaky|ruby|manic|blue|"
+    r"\b(?:every|each|black|cyber|easter|palm|ash|super|fat|shrove|pancake|maundy|freaky|ruby|manic|blue|"
     r"bloody|giving|holy|any given|every other|most) $"
 )
-_TITLE_AFTER = re.compile(r" (?:night (?:lights|live|fever)|addams|times\b|murder club)")
+_TITLE_AFTER = re.compile(r" (?:night (?:lights|live|fever|football)|addams|times\b|murder club)")
 _DATE_FOLLOWS = re.compile(rf"\.?,? ?\(?(?:the )?(?:\d|{MONTH})")
 _DATE_PRECEDES = re.compile(rf"(?:\d(?:st|nd|rd|th)?|\b{MONTH}|today|tomorrow|yesterday)(?:,? \(|, )$")
 _OFFSET = pattern(
@@ -58,8 +61,8 @@ _OFFSET = pattern(
     r" (?P<way>before|prior to|after|following|from|ago) $"
 )
 _PORTION = pattern(
-    rf"\b(?:(?:the )?(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th) (?P<what>week|weekend|{FULL_WEEKDAY}) (?:of|in) "
-    r"|(?:the )?(?P<around>week|weekend) (?:of|starting|beginning|commencing) "
+    r"\b(?:(?:the )?(?P<nth>first|second|third|fourth|last|1st|2nd|3rd|4th) (?P<what>week|weekend|"
+    rf"{FULL_WEEKDAY}) (?:of|in) |(?:the )?(?P<around>week|weekend) (?:of|starting|beginning|commencing) "
     r"|(?:the )?(?P<part>early|mid|late|beginning|start|middle|end)(?:-| of | in | ))$"
 )
 
@@ -197,9 +200,9 @@ def _ago(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
 
 def _from_now(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
     # "I read it in three days" is a duration.
-    if GRAMMAR.tense(passage, *match.span()) < 0 or re.match(
-        r" (?:of|or|a|per)\b", passage.after(match.end())
-    ):
+    tense = GRAMMAR.tense(passage, *match.span())
+    is_duration = tense < 0 or (not tense and passage.before(match.start()).endswith((" it ", " them ")))
+    if is_duration or re.match(r" (?:of|or|a|per)\b", passage.after(match.end())):
         return None
     return relative(_count(match, said_on, 1, is_exact=False))
 
@@ -207,6 +210,8 @@ def _from_now(match: re.Match[str], passage: Passage, said_on: date) -> DateMent
 def _weekday(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
     before, after = passage.before(match.start()), passage.after(match.end())
     if _TITLE_BEFORE.search(before) or _TITLE_AFTER.match(after):
+        return None
+    if match[0] == "friday" and before.endswith("good "):
         return None
     if not match["weekday"].endswith("day") and not _is_short_weekday(match, passage):
         return None
@@ -226,7 +231,7 @@ def _is_short_weekday(match: re.Match[str], passage: Passage) -> bool:
     before, after = passage.before(match.start()), passage.after(match.end())
     if match["weekday"] not in ("sat", "sun", "wed", "mon"):
         return True
-    if re.search(r"(?:\b(?:i|we|he|she|they|you|the|were|was|got|be|to|of|just) |c')$", before) and (
+    if re.search(r"(?:\b(?:i|we|he|she|they|(?<!see )you|the|were|was|got|be|to|of|just) |c')$", before) and (
         passage.text[match.start("weekday")].islower()
     ):
         return False
@@ -261,21 +266,23 @@ def _shift(which: str) -> int:
 DAY_FORMS: tuple[Form, ...] = (
     (
         pattern(
-            rf"\b(?:(?:earlier |later )?today|tonight|this (?!night){DAY_PART}|(?P<last>last (?:night|evening))|"
-            rf"(?:(?P<yesterday>yesterday|yday)|(?P<tomorrow>tomorrow|tmrw?))(?: {DAY_PART})?)\b"
+            rf"\b(?:(?:earlier |later )?today|tonight|this (?!night){DAY_PART}|(?P<last>last (?:night|"
+            rf"evening))|(?:(?P<yesterday>yesterday|yday)|(?P<tomorrow>tomorrow|tmrw?))(?: {DAY_PART})?)\b"
         ),
         _named_day,
     ),
     (pattern(r"\bthe other (?:day|week)\b"), _recently),
     (
         pattern(
-            r"\bthe (?P<unit>night|weekend|week|month|year) (?P<way>before last|after next)\b(?! (?:week|month|year|\w+day))"
+            r"\bthe (?P<unit>night|weekend|week|month|year) (?P<way>before last|after next)\b(?! (?:week|"
+            r"month|year|\w+day))"
         ),
         _before_last,
     ),
     (
         pattern(
-            rf"\b{_WHICH} (?P<name>weekend|week|month|year|{SEASON}|{FULL_MONTH})\b(?! \d\d?(?:st|nd|rd|th)?\b)"
+            rf"\b{_WHICH} (?P<name>weekend|week|month|year|{SEASON}|{FULL_MONTH})\b(?! \d\d?(?:st|nd|rd|"
+            r"th)?\b)"
         ),
         _period,
     ),
@@ -286,8 +293,9 @@ COUNTED_FORMS: tuple[Form, ...] = (
 )
 WEEKDAY_FORM: Form = (
     pattern(
-        rf"\b(?:{_WHICH} |(?P<week_first>last|this|next) week(?:,? on)? )?(?P<weekday>{WEEKDAY})(?: {DAY_PART}\b(?! (?:lights|live|fever)))?"
-        r"(?:,? (?:of )?(?P<week>last|this|next) week\b)?"
+        rf"\b(?:{_WHICH} |(?P<week_first>last|this|next) week(?:,? on)? )?(?P<weekday>{WEEKDAY})"
+        rf"(?: {DAY_PART}\b(?! (?:lights|live|fever|football)))?(?:,? (?:of )?(?P<week>last|this|"
+        r"next) week\b)?"
     ),
     _weekday,
 )

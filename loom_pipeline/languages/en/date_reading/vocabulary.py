@@ -37,9 +37,10 @@ UNIT = "(?:day|night|weekend|week|fortnight|month|year|decade)"
 DAY_PART = "(?:morning|afternoon|evening|night|lunchtime|arvo)"
 # After a number, these show that it is an amount.
 MEASURE = (
-    r"(?:%|:\d|[.,]\d{1,3}\b|\s?(?:[ap]\.?m\b|k\b|o'clock)|[-\s](?:of (?:us|them|the|my|our|a)|people|guests|kids|"
-    r"students|times|years?|months?|weeks?|days?|hours?|hrs|minutes?|mins?|miles?|km|kg|lbs?|cups?|inch(?:es)?|"
-    r"dollars|bucks|euros?|pounds|quid|percent|points|stars|steps|words|pages|degrees|more|new)\b)"
+    r"(?:%|:\d|[.,]\d{1,3}\b|\s?(?:[ap]\.?m\b|k\b|o'clock)|[-\s](?:of (?:us|them|the|my|our|a)|people|"
+    r"guests|kids|students|times|years?|months?|weeks?|days?|hours?|hrs|minutes?|mins?|miles?|km|kg|lbs?|"
+    r"cups?|inch(?:es)?|dollars|bucks|euros?|pounds|quid|percent|points|stars|steps|words|pages|degrees|"
+    r"more|new)\b)"
 )
 
 

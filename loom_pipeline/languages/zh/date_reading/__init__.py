@@ -55,7 +55,7 @@ class ChineseDates(DateReading):
 
     def is_same_time(self, passage: Passage, left: DateMention, right: DateMention) -> bool:
         gap, after = passage.between(left.end, right.start), passage.after(right.end)
-        is_alike = left.kind == right.kind and (left.weekday is None) == (right.weekday is None)
+        is_alike = len({(each.kind, each.is_relative, each.weekday is None) for each in (left, right)}) == 1
         if is_alike or _LIST_GOES_ON.match(after) or not _is_asserted(passage, left.start, right.end):
             return False
         if "(" in gap and (_BESIDE.fullmatch(gap) or _NAMELY.fullmatch(gap)):

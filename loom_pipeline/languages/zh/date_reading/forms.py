@@ -23,7 +23,7 @@ _PARTS: dict[str, Literal["early", "mid", "late"]] = {
 }  # fmt: skip
 _UNITS: dict[str, Unit] = {"天": "day", "月": "month", "年": "year"}
 
-_YEAR = r"(?:(?P<year>[12]\d{3}|[一二][零〇一二三四五六七八九]{3}|\d\d)|(?P<named>大前|前|去|今|明|后)) ?年"
+_YEAR = r"(?:(?P<year>[1-9]\d{3}|[一二][零〇一二三四五六七八九]{3}|\d\d)|(?P<named>大前|前|去|今|明|后)) ?年"
 # The 上 of 晚上 and the 下 of 一下 belong to the word before.
 _WHICH = "(?P<which>(?<![晚早加马线网班路])上上?|这|(?<![原基根])本|(?<![一剩])下下?)(?:一?个)?"
 _PART = "(?P<part>初(?![一二三四五六七八九十])|[上中下]旬|中|底|末)"
@@ -180,7 +180,7 @@ def _recently(match: re.Match[str], passage: Passage, said_on: date) -> DateMent
     return relative([spans.day_span(said_on).widened(14, -1)])
 
 
-_START = f"(?<!{_NUMERAL})"
+_START = f"(?:(?<!{_NUMERAL})|(?<=[周期拜][一二三四五六]))"
 FORMS: tuple[Form, ...] = tuple(
     (re.compile(source), read)
     for source, read in (
@@ -200,16 +200,21 @@ FORMS: tuple[Form, ...] = tuple(
             _whole_year,
         ),
         (
-            rf"(?<![之以目提往如至然最说证聪])(?:(?P<day>大前|大后|前|昨|今|明|后)天(?!天)|(?P<short>[昨今明])(?:晚上?|早|夜|日|儿个?)){_DAY_PART}",
+            r"(?<![之以目提往如至然最说证聪])(?:(?P<day>大前|大后|前|昨|今|明|后)天(?!天)|"
+            rf"(?P<short>[昨今明])(?:晚上?|早|夜|日|"
+            rf"儿个?)){_DAY_PART}",
             _named_day,
         ),
         (
-            rf"(?:{_WHICH})?{_WEEK}(?:的?{_WEEK})?(?P<name>[一二三四五六日天1-7])(?:(?=.?.点)|(?<!\d)(?=\d)|(?!\d){_NOT_A_WEEKDAY}){_DAY_PART}",
+            rf"(?:{_WHICH})?{_WEEK}(?:的?{_WEEK})?(?P<name>[一二三四五六日天1-7])"
+            rf"(?:(?=.?.点)|(?<!\d)(?=\d)|"
+            rf"(?!\d){_NOT_A_WEEKDAY}){_DAY_PART}",
             _weekday,
         ),
         (rf"{_WHICH}(?:(?P<month>月){_PART}?|{_WEEK}(?P<weekend>末)?)", _period),
         (
-            rf"{_START}(?<!第)(?P<count>十?几|半|一两|两三|三四|四五|五六|七八|{_NUMBER}) ?(?P<more>个?多|个半|来)?个?"
+            rf"{_START}(?<!第)(?P<count>十?几|半|一两|两三|三四|四五|五六|七八|{_NUMBER}) ?"
+            r"(?P<more>个?多|个半|来)?个?"
             rf"(?P<unit>天|{_WEEK}|(?<=[个多半])月|年)多?[之以]?(?P<way>[前后])(?P<exactly>的今天)?",
             _counted,
         ),

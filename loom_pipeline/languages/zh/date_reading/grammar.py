@@ -33,6 +33,7 @@ GRAMMAR = ClauseGrammar(
     unreal=re.compile(
         "没|不(?![过错少久])|差点|本来|原本|原定|如果|要是|希望|可能|也许|又|再|也(?![就算])|每|经常|第二"
     ),
+    denial=re.compile("(?:没[有能]?|差点儿?|未)(..)"),
     pronoun=re.compile("(?P<speaker>我|咱)|(?P<listener>[你您])|(?P<other>(?<!其)[他她])"),
     limit_before=re.compile("(?:自从|从|直到|截至|截止到?|等到|[推拖改延]到|比)$"),
     limit_after=re.compile("之前|以前|之后|以后|以来|为止|起(?![床来飞诉草])|开始就"),

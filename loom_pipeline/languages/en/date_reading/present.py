@@ -1,0 +1,145 @@
+"""English words that say what day it is now: "it's only Tuesday", "happy Friday"."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from loom_pipeline.languages.date_mention import DateMention, bare_weekday
+from loom_pipeline.languages.date_spans import Span, day_span
+from loom_pipeline.languages.en.date_reading.assertions import (
+    ADJECTIVES,
+    ADVERBS,
+    CLAUSE_OPENS,
+    CLOSES,
+    is_asserted,
+)
+from loom_pipeline.languages.passage import Passage, fold
+
+_IT_IS = re.compile(
+    rf"(?:\bit(?:'?s| is)|\bit being|\bhow is it) (?P<adverbs>{ADVERBS})(?:(?:(?:such )?an?|"
+    rf"another) {ADJECTIVES})?$"
+)
+_WE_ARE_IN = re.compile(
+    rf"(?:\bwe(?:'re| are) {ADVERBS}(?:in|into|halfway through)|\b(?:current|today's) (?:year|month|"
+    r"day) is|\bthe (?:date|day) today is) $"
+)
+_MEANS_NOW = re.compile(
+    r"\b(?:since|because|as|glad|god|goodness|believe|given|considering|now that|least|forgot|reali[sz]ed|"
+    r"yay|ugh)(?: that)?,? $"
+)
+_SAYS_NOW = re.compile(r",? (?:already|again|now|right now|here|after all)\b")
+# With one of these near, a bare "it's Friday" tells when that thing is.
+_SCHEDULED = re.compile(
+    r"\b(?:when|what (?:day|date|month|year)|which (?:day|one)|appointment|meeting|party|deadline|exam|"
+    r"test|interview|wedding|birthday|anniversary|flight|class|lesson|concert|gig|show|game|match|race|"
+    r"dinner|lunch|trip|surgery|launch|opening|event|date|due|booked|scheduled|rescheduled|moved|"
+    r"postponed|confirmed|changed|favou?rite|day off|best|worst|busiest|session|ceremony|funeral|delivery|"
+    r"visit|hearing|recital|dentist|checked|name|called|as for|regarding|re:|coming up|not|no|nope|sorry|"
+    r"settled|decided)\b"
+)
+_GREETS = re.compile(
+    r"(?:(?:^|[^\w ] ?|\b(?:and|and a|and a very|hi|hey|hello|oh|also|well|anyway|morning) )(?:happy|"
+    r"merry|good)|\b(?:hope|hoping|trust) (?:that )?(?:you(?:'re| are)|ur|everyone(?:'s|"
+    r" is)) (?:all )?(?:having|enjoying) (?:an?|your|this)|\b(?:greetings|hello|hi) (?:on|from) (?:an?|this)|"
+    r"\bare you (?:having an?|enjoying your)|\bwelcome to|\bhere (?:i am|we are) on an?|\b(?:sorry|"
+    rf"apologies) (?:to|for) [\w ]{{1,30}} on an?) {ADJECTIVES}$|\bthis (?=\w){ADJECTIVES}(?<!this )$"
+)
+_WHAT_A = re.compile(rf"what an? {ADJECTIVES}")
+_CHEER = re.compile(r"(?:(?:ugh|ah|yay),? )?(?:\| (?:again|already|at last)|finally,? \|)(?:[!.,].*)?")
+_HOW_IS_YOUR = re.compile(r"\bhow(?:'?s| is) (?:your|ur|this) $")
+_YOUR = re.compile(r"\b(?:your|ur|my) $")
+_IS_GOING = re.compile(r"(?:'s| is| has been)? (?:going(?! to)|treating|off to a|been\b|so far)")
+_FAREWELL = re.compile(
+    r"\b(?:have an?|wishing you an?|enjoy (?P<rest>the rest of )?(?:your|this)|"
+    rf"have an? \w+ (?P<also>rest of) (?:your|the)) {ADJECTIVES}$"
+)
+_FIXED_CLAIM = re.compile(
+    r"\b(?P<friday>tgif)\b(?!'s| (?:is|was|restaurant|party|drinks|mug|shirt|menu))|"
+    rf"\bhappy (?P<wednesday>hump day)\b|\b(?:happy|it(?:'?s| is) {ADVERBS}the) (?P<weekend>weekend)"
+    r"(?= ?(?:$|[^\w ']|(?:and|so|now|already|i|we|you)\b))"
+)
+
+
+def claims(
+    passage: Passage, mentions: Sequence[DateMention], said_on: date, previous: str
+) -> Iterator[tuple[DateMention, Span]]:
+    for mention in mentions:
+        names_calendar = mention.kind in ("weekday", "date") or (
+            mention.kind == "period" and not mention.is_relative
+        )
+        true_on = _claimed_days(passage, mention, said_on, previous) if names_calendar else None
+        if true_on and is_asserted(passage, mention.start, mention.end, may_ask=True):
+            yield mention, true_on
+    for match in _FIXED_CLAIM.finditer(passage.folded):
+        if not is_asserted(passage, *match.span()):
+            continue
+        if match["friday"] and re.search(
+            r"\b(?:at|to|the|a|our|of|say|says|saying) $", passage.before(match.start())
+        ):
+            continue
+        mention = bare_weekday(4 if match["friday"] else 2 if match["wednesday"] else 5, said_on, 1)
+        # The weekend runs from Friday evening: Saturday is then at most a day away.
+        true_on = day_span(said_on).widened(1, 1) if match["weekend"] else day_span(said_on)
+        yield mention.placed(passage, *match.span()), true_on
+
+
+def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previous: str) -> Span | None:
+    lead, after = passage.lead(mention.start)[-80:], passage.after(mention.end)
+    today = day_span(said_on)
+    if it_is := _IT_IS.search(lead):
+        return today if _is_about_now(passage, mention, it_is, previous) else None
+    if _WE_ARE_IN.search(lead):
+        return today if CLOSES.match(after) else None
+    if mention.kind == "period":
+        # "Happy 2026" is said on both sides of the new year.
+        return (
+            today.widened(0, 14)
+            if lead.endswith("happy ") and _GREETS.search(lead) and CLOSES.match(after)
+            else None
+        )
+    if re.match(r" (?:eve|in advance|for\b|tomorrow|off\b|next|this|last)", after):
+        return None
+    if (_YOUR.search(lead) or lead.endswith(("hope ", "how's ", "how is "))) and _IS_GOING.match(after):
+        return today
+    if _HOW_IS_YOUR.search(lead):
+        return today if CLOSES.match(after) else None
+    if after.startswith("'"):
+        return None
+    if _GREETS.search(lead):
+        return today
+    is_exclaimed = _WHAT_A.fullmatch(lead) and re.match(r"$|[!.,]| it is\b| so far\b", after)
+    if is_exclaimed or _CHEER.fullmatch(f"{lead}|{passage.rest(mention.end)[:12]}"):
+        # "What a Monday!" may look back on it the day after.
+        return today.widened(1 if is_exclaimed else 0, 0)
+    if (
+        (farewell := _FAREWELL.search(lead))
+        and CLOSES.match(after)
+        and CLAUSE_OPENS.search(lead[: farewell.start()].removesuffix("hope you "))
+    ):
+        # One may wish someone a good Sunday on the Friday.
+        ahead = 0 if farewell["rest"] or farewell["also"] else 2 if mention.weekday in (5, 6) else 1
+        return today.widened(0, ahead)
+    return None
+
+
+def _is_about_now(passage: Passage, mention: DateMention, it_is: re.Match[str], previous: str) -> bool:
+    """Whether the "it" of "it's Friday" is the day itself, and not some appointment."""
+    after, lead = passage.after(mention.end), it_is.string[: it_is.start()]
+    is_marked = re.search("only|already|finally|still|officially|somehow|currently|barely", it_is["adverbs"])
+    if _MEANS_NOW.search(lead) or is_marked or _SAYS_NOW.match(after):
+        return bool(CLOSES.match(after) or re.match(r" (?:i|we|you|let's|the|my)\b", after))
+    if not CLOSES.match(after) or re.match(r",? (?:at(?! last)|when|then|from|not|the \d)\b", after):
+        return False
+    if mention.repeats and re.match(r", (?:my|our|the|who)\b[\w ]{0,20},", after):
+        return False  # A person: "it's April, my sister, who..."
+    context = passage.before(mention.start, 160)
+    if len(context) < 60 and "?" in previous[-200:]:
+        context = f"{fold(previous[-160:])} {context}"
+    if _SCHEDULED.search(context) or re.search(r"\? it(?:'?s| is) (?:an? )?$", context):
+        return False
+    # A month or a date is more often the answer to something, unless the speaker goes on from it.
+    return (
+        mention.weekday is not None
+        or bool(re.match(r",? (?:and|so|but|which|i|we|you)\b", after))
+        or not lead.strip()
+    )
