@@ -76,7 +76,8 @@ def test_the_work_grows_with_the_text_and_no_faster(code, unit):
 
 PIECES = (
     "Monday|sat|May|feb|29|31st|0|99|2024|9999|1/2|the|of|last|next|week|weekend|years|ago|before|in|"
-    "a few|twenty|first|today|is|it's|between|and|,|(|.|\ud800|\0|İ|٣|２|月|日|号|周|上|十|两|三|零|年|天|前|几|半|个|是"
+    "a few|twenty|first|today|is|it's|between|and|,|(|.|\ud800|\0|İ|٣|２|"
+    "月|日|号|周|上|十|两|三|零|年|天|前|几|半|个|是"
 )
 
 
