@@ -7,6 +7,7 @@ from importlib.resources import files
 
 import jinja2
 
+from loom_pipeline.checks.audit import AuditReport, audit
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.formats.locomo_records import Sample
 from loom_pipeline.hashing import digest
@@ -23,10 +24,10 @@ _SCRIPTS = (
 )  # fmt: skip
 
 
-def build_page(samples: Sequence[Sample]) -> str:
-    """The same samples give the same bytes."""
+def build_page(samples: Sequence[Sample], report: AuditReport | None = None) -> str:
+    """The same samples give the same bytes. `report` is their audit, if the caller has it already."""
     # Without "<", no text can close the element that holds the data.
-    data = dump_json(page_data(samples)).replace("<", "\\u003c")
+    data = dump_json(page_data(samples, report or audit(samples))).replace("<", "\\u003c")
     style = "\n".join(map(_source, _STYLES))
     script = "\n".join(['"use strict";', *map(_source, _SCRIPTS)])
     return jinja2.Template(_source("page.html"), keep_trailing_newline=True).render(

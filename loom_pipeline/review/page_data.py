@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from loom_pipeline.checks.audit import audit
+from loom_pipeline.checks.audit import AuditReport
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.json_file import as_text
 from loom_pipeline.formats.locomo_records import (
@@ -17,8 +17,7 @@ from loom_pipeline.formats.locomo_records import (
 from loom_pipeline.story.question import CATEGORY_NAMES
 
 
-def page_data(samples: Sequence[Sample]) -> dict[str, Any]:
-    report = audit(samples)
+def page_data(samples: Sequence[Sample], report: AuditReport) -> dict[str, Any]:
     findings: dict[str | None, list[Finding]] = defaultdict(list)
     for finding in report.findings:
         findings[finding.sample_id].append(finding)

@@ -33,8 +33,9 @@ function render() {
   byId("tabs").replaceChildren(...Object.entries(VIEWS).map(tab));
   showProgress();
   view.shown?.();
-  if (view.list?.cursor) view.list.element.querySelector(".current").scrollIntoView({ block: "center" });
-  else scrollTo(0, 0);
+  scrollTo(0, 0);
+  const row = view.list?.cursor ? view.list.element.querySelector(".current") : null;
+  if (row?.getBoundingClientRect().bottom > innerHeight) row.scrollIntoView({ block: "center" });
   rememberPlace();
 }
 

@@ -33,7 +33,7 @@ function openDialog(title, ...content) {
 }
 
 /** `save` and `warn` get the fields' texts, in order. `extra` is a further button: `[label, action]`. */
-function openEditor({ title, intro, fields, save, warn, extra }) {
+function openEditor({ title, intro, beside, fields, save, warn, extra }) {
   const boxes = fields.map(({ text, rows }) => el("textarea", { rows, dir: "auto" }, text));
   const warning = el("p.caution", { role: "status" });
   const typed = () => boxes.map((box) => box.value.toWellFormed?.() ?? box.value);
@@ -51,6 +51,7 @@ function openEditor({ title, intro, fields, save, warn, extra }) {
   const dialog = openDialog(
     title,
     intro && el("p.muted", intro),
+    beside,
     fields.map(({ label }, at) => el("label", label, boxes[at])),
     warning,
     el(
@@ -61,6 +62,7 @@ function openEditor({ title, intro, fields, save, warn, extra }) {
       el("span.muted.end", "Shift+Enter starts a new line"),
     ),
   );
+  boxes[0].focus();
   for (const box of boxes) {
     box.setSelectionRange(box.value.length, box.value.length);
     box.addEventListener("input", () => (warning.textContent = warn?.(...typed()) ?? ""));

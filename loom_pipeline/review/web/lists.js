@@ -2,7 +2,7 @@
 
 class PagedList {
   /** `draw(item)` gives an item's element; `decorate(element, first, last)` may add to a drawn page. */
-  constructor(name, items, draw, { size = 40, kind = "cards", decorate, empty = "Nothing matches." } = {}) {
+  constructor(name, items, draw, { size = 25, kind = "cards", decorate, empty = "Nothing matches." } = {}) {
     Object.assign(this, { name, items, draw, size, kind, decorate, empty });
     this.element = el("div.list");
     this.cursor = this.clamp(place.cursors[name] ?? 0);

@@ -48,9 +48,9 @@ function marked(text, spans = []) {
   });
 }
 
-function markLegend() {
+function markLegend({ quotes = true } = {}) {
   if (!samplesInView().some((sample) => sample.loom)) return null;
-  return el("span.legend", el("mark.fact", "fact"), el("mark.time", "time phrase"), el("mark.quote", "quoted evidence"));
+  return el("span.legend", el("mark.fact", "fact"), el("mark.time", "time phrase"), quotes && el("mark.quote", "quoted evidence"));
 }
 
 const photoOf = (turn) => turn.caption && el("p.photo", el("b", "Photo "), marked(turn.caption));

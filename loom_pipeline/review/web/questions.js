@@ -78,6 +78,7 @@ function correct(question, list) {
   const shown = wordingOf(question);
   openEditor({
     title: "Correct the question",
+    beside: el("div.evidence", question.citations.map((citation) => evidenceBlock(citation, { linked: false }))),
     fields: [
       { label: "Question", text: shown.question, rows: 2, required: true },
       { label: answerLabel(question), text: shown.answer, rows: 2, required: Boolean(question.answer) },
@@ -115,26 +116,26 @@ function questionCard(question, actions) {
       decision?.question && el("del", question.question),
       el("p.answer", el("span.label", answerLabel(question)), el("span", { dir: "auto" }, marked(shown.answer))),
       decision?.answer && el("del", question.answer),
-      NEEDS.adversarial(question) && el("p.muted.small", "The conversation must not answer this. The decoy is the tempting wrong answer."),
+      NEEDS.adversarial(question) && el("p.muted.small", "The chat must not answer this; the decoy only tempts."),
       question.aliases && !decision?.answer && el("p.muted.small", `Also right: ${question.aliases.join("; ")}`),
       question.findings.map(findingNote),
       el("div.actions", act("Accept", "a", "accept"), act("Reject", "r", "reject"), act("Correct", "c", "correct"), decision && act("Clear", "x")),
     ),
     el(
       "div.evidence",
-      question.citations.length ? question.citations.map(evidenceBlock) : el("p.muted", "No evidence is cited."),
+      question.citations.length ? question.citations.map((each) => evidenceBlock(each)) : el("p.muted", "No evidence is cited."),
       alsoSaid(question),
     ),
   );
 }
 
-function evidenceBlock({ id, turn, quote }) {
+function evidenceBlock({ id, turn, quote }, { linked = true } = {}) {
   if (!turn) return el("p.caution", `${id} is cited, but there is no such turn.`);
   return el(
     "blockquote",
     el(
       "div.meta",
-      link(`${turn.id} →`, () => showTurn(turn)),
+      linked ? link(`${turn.id} →`, () => showTurn(turn)) : turn.id,
       el("b", turn.speaker),
       turn.session.when,
       decisionOn(turn) && badge("edited", "corrected"),

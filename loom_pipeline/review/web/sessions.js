@@ -30,7 +30,7 @@ function sessionsView() {
     "div.filters",
     filterMenu("Sessions", [["", "All sessions"], ...options]),
     el("span.muted", count(sessions.length, "session")),
-    markLegend(),
+    markLegend({ quotes: false }),
   );
   if (!session) return { content: [filters, el("p.empty", "Nothing matches.")] };
   if (session.slot !== place.session || place.cursors.turns === undefined) {

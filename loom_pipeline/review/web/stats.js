@@ -16,7 +16,8 @@ function statsView() {
     ["single-hop word overlap", stats.single_hop_overlap],
   ].filter(([, share]) => share !== null);
   const tiles = [
-    ...["sessions", "turns", "words", "questions", "days"].map((name) => tile(name, figure(stats[name]))),
+    ...["sessions", "turns", "words", "questions"].map((name) => tile(name, figure(stats[name]))),
+    tile(samples.length > 1 ? "days at longest" : "days", figure(stats.days)),
     tile("words a turn", stats.words_per_turn?.toFixed(1) ?? "n/a"),
   ];
   const charts = [
@@ -24,7 +25,7 @@ function statsView() {
     barChart("Review so far", tally(questions.map(statusOf))),
     barChart("Sessions from first evidence to last", bySpan(stats.evidence_distance.by_sessions)),
     barChart("Variety and ease", shares, { most: 1, format: (share) => `${Math.round(share * 100)}%` }),
-    columnChart("Turns a session", sessions.map((session) => session.turns.length), (values) => total(values) / values.length),
+    columnChart("Mean turns a session", sessions.map((session) => session.turns.length), (values) => total(values) / values.length),
     columnChart("Citations by session", sessions.map((session) => total(session.turns.map((turn) => turn.citations.length))), total),
     barChart("Questions by type", Object.entries(stats.types)),
     barChart("Findings", tally(allInView("findings").map((finding) => finding.code))),

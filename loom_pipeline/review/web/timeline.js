@@ -23,7 +23,8 @@ function timelineView() {
   const decorate = (page, first, last) => page.prepend(causeArcs(rows, first, last));
   const list = new PagedList("timeline", rows, timelineRow, { size: 300, kind: "timeline", decorate });
   const open = (row) => (isSession(row) ? showSession(row) : openEvent(row));
-  const strip = samplesInView().length === 1 && overviewStrip(samplesInView()[0], list);
+  const [sample, other] = samplesInView();
+  const strip = other ? el("p.filters.muted", "Choose one sample above to see it to scale.") : overviewStrip(sample, list);
   return { content: [strip, list.element], list, actions: { Enter: open } };
 }
 
