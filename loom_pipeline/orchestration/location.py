@@ -14,6 +14,7 @@ from loom_pipeline.orchestration.assets.questions import question_asset
 from loom_pipeline.orchestration.assets.sessions import session_assets
 from loom_pipeline.orchestration.assets.writers import dataset_asset, writer_assets
 from loom_pipeline.orchestration.choices import StoryFlags
+from loom_pipeline.orchestration.cluster import choose_executor
 from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.orchestration.jobs import story_job
@@ -27,6 +28,7 @@ from loom_pipeline.story.discovery import StorySource, find_stories
 
 def load_definitions(clock: Clock = wall_clock, cron: str = "*/5 * * * *") -> dg.Definitions:
     home = Home.locate()
+    executor = choose_executor(home)
     if killed_markers(home):
         with open_instance(home) as instance:
             fail_killed_runs(home, instance)
@@ -34,7 +36,8 @@ def load_definitions(clock: Clock = wall_clock, cron: str = "*/5 * * * *") -> dg
     jobs = [story_job(group) for group in groups]
     schedules = [off_peak_schedule(groups, home, clock, cron)] if groups else []
     return dg.Definitions.merge(
-        asset_definitions(groups, home, clock), dg.Definitions(jobs=jobs, schedules=schedules)
+        asset_definitions(groups, home, clock),
+        dg.Definitions(jobs=jobs, schedules=schedules, executor=executor),
     )
 
 
@@ -54,8 +57,6 @@ def asset_definitions(
     return dg.Definitions(
         assets=[*assets, dataset_asset(groups)],
         resources={RESOURCE: runtime_resource(home, clock, observer)},
-        # A story's steps run one after another anyway, and each new process would import Dagster again.
-        executor=dg.in_process_executor,
     )
 
 

@@ -4,10 +4,11 @@ When a task raises, dagster-celery submits no further step of any story and neve
 is revoked or returns no events, it fails that step alone. So every fault is turned into one of those.
 """
 
+import gc
 import sys
+from importlib import import_module
 from typing import Any
 
-import dagster as dg
 from celery import Task
 from celery.worker import control
 from celery.worker.request import Request
@@ -48,6 +49,9 @@ def make_worker_app(broker_url: str) -> Any:
     app = make_app({"broker": broker_url, "backend": broker_url, "config_source": _SETTINGS})
     create_task(app, base=StepTask)
     control.control_command(name="revoke", variadic="task_id")(_revoke_even_if_started)
+    # Each step is forked from this process, and so imports nothing again.
+    import_module("loom_pipeline.orchestration.location")
+    gc.freeze()
     return app
 
 
@@ -64,8 +68,7 @@ def _report(run_id: str, worker: str, error: Exception) -> None:
     print(message, file=sys.stderr)
     try:
         with open_instance(Home.locate()) as instance:
-            run: dg.DagsterRun | None = instance.get_run_by_id(run_id)
-            if run:
+            if run := instance.get_run_by_id(run_id):
                 instance.report_engine_event(message, run)
     except Exception as also:
         print(f"The event log is out of reach too: {also}", file=sys.stderr)
