@@ -1,6 +1,7 @@
 """`loom dev`."""
 
 import os
+import socket
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -30,6 +31,9 @@ def dev(
         raise InputError(
             "There is no story in ./stories. Name one with --story, or write one with `loom new`."
         )
+    options = RunOptions()
+    cap = options.spending_cap()
+    _refuse_busy(port)
     with open_instance(home):
         workspace = home.folder("workspace.yaml")
         location = "{module_name: loom_pipeline.definitions, location_name: loom}"
@@ -37,11 +41,21 @@ def dev(
     os.environ.update(
         DAGSTER_HOME=str(home.path),
         LOOM_STORIES=os.pathsep.join(str(path) for path in paths),
-        LOOM_OUT=str(RunOptions().out_folder),
+        LOOM_OUT=str(options.out_folder),
         PYTHONWARNINGS="ignore",
     )
-    print(f"The Dagster UI is starting at http://127.0.0.1:{port}. Ctrl-C stops it.", flush=True)
+    print(f"The Dagster UI is starting at http://127.0.0.1:{port}. Ctrl-C stops it.")
+    print(f"Runs write to {options.out_folder}, and each spends at most ${cap:g}.", flush=True)
     # Dagster lets a .env in its working folder override the environment, DAGSTER_HOME included.
     os.chdir(workspace.parent)
     arguments = ["dev", "--workspace", str(workspace), "--port", str(port), "--log-level", "warning"]
     os.execv(sys.executable, [sys.executable, "-m", "dagster", *arguments])
+
+
+def _refuse_busy(port: int) -> None:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError as error:
+        raise InputError(
+            f"Port {port} cannot be used: {os.strerror(error.errno or 0)}. Choose another with --port."
+        ) from error

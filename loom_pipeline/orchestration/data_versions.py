@@ -1,6 +1,6 @@
-"""The tags that the Dagster UI reads to tell fresh from stale.
+"""What the Dagster UI reads to tell fresh from stale.
 
-Their names are internal to Dagster, so they stand only here, and a test holds Dagster to them.
+All of it is internal to Dagster, so it stands only here, and a test holds Dagster to it.
 """
 
 import dagster as dg
@@ -27,3 +27,10 @@ def read_up_to(upstream: dg.AssetKey, record: dg.EventLogRecord | None) -> dict[
     """For a step that announced its own inputs: Dagster noted where they stood before it did."""
     pointer = f"dagster/input_event_pointer/{upstream.to_user_string()}"
     return {pointer: str(record.storage_id)} if record else {}
+
+
+def newer_partitions(instance: dg.DagsterInstance, key: dg.AssetKey, than: dg.AssetKey) -> set[int]:
+    """Where `key` was announced last. The UI then shows what follows it as stale."""
+    kind = dg.DagsterEventType.ASSET_MATERIALIZATION
+    ours, theirs = (instance.get_latest_storage_id_by_partition(asset, kind) for asset in (key, than))
+    return {int(index) for index, at in ours.items() if index.isdecimal() and at > theirs.get(index, 0)}

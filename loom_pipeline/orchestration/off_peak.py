@@ -10,6 +10,7 @@ from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.assets.group import StoryGroup
 from loom_pipeline.orchestration.assets.writers import DATASET
 from loom_pipeline.orchestration.choices import StoryFlags
+from loom_pipeline.orchestration.event_log import latest_record
 from loom_pipeline.orchestration.freshness import survey_story
 from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.jobs import STORY_TAG, keys_of_stories, run_config, story_keys
@@ -21,6 +22,8 @@ from loom_pipeline.orchestration.story import open_story
 from loom_pipeline.providers.prices import is_off_peak
 
 _HOUR = timedelta(hours=1)
+_BATCH_TAG = "loom/window"
+_ATTEMPT_TAG = "loom/attempt"
 
 
 def off_peak_schedule(
@@ -29,6 +32,7 @@ def off_peak_schedule(
     job = dg.define_asset_job(
         "all_stories", selection=keys_of_stories(groups), description="Bring every story up to date."
     )
+    backlog = _Backlog(home)
 
     @dg.schedule(
         cron_schedule=cron,
@@ -44,7 +48,7 @@ def off_peak_schedule(
             return
         fail_killed_runs(home, context.instance)
         batch = f"off_peak_{window_start(now):%Y%m%d_%H}"
-        requests = [request for group in groups if (request := _request(group, home, batch, context))]
+        requests = [request for group in groups if (request := backlog.request(group, batch, context))]
         yield from requests
         if not requests:
             yield dg.SkipReason("No story has stale work that this window has not tried.")
@@ -60,22 +64,40 @@ def window_start(now: datetime) -> datetime:
     return start
 
 
-def _request(
-    group: StoryGroup, home: Home, batch: str, context: dg.ScheduleEvaluationContext
-) -> dg.RunRequest | None:
-    try:
-        story = open_story(group.source, home, StoryFlags(), context.instance)
-    except LoomError as error:
-        context.log.warning("%s", error)
-        return None
-    # One try for each window and edit: otherwise a session that keeps failing is paid for at every tick.
-    attempt = digest(batch, story.loaded.text, story.choices.remembered)
-    tags = {STORY_TAG: group.prefix, "loom/attempt": attempt}
-    if context.instance.get_runs(dg.RunsFilter(tags=tags), limit=1):
-        return None
-    if is_published(story, survey_story(story, context.instance), context.instance):
-        return None
-    options = RunOptions(batch=batch, off_peak_only=True)
-    return dg.RunRequest(
-        asset_selection=[*story_keys(group, options), DATASET], run_config=run_config(options), tags=tags
-    )
+class _Backlog:
+    """Finds the stories that have stale work."""
+
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        # Checking every session of every finished story at every tick would outlast Dagster's time limit.
+        self._finished: dict[str, str] = {}
+
+    def request(
+        self, group: StoryGroup, batch: str, context: dg.ScheduleEvaluationContext
+    ) -> dg.RunRequest | None:
+        instance = context.instance
+        try:
+            story = open_story(group.source, self._home, StoryFlags(), instance)
+        except LoomError as error:
+            context.log.warning("%s", error)
+            return None
+        # One try for each window and edit: otherwise a session that keeps failing is paid for at every tick.
+        attempt = digest(batch, story.loaded.text, story.review.text, story.choices.remembered)
+        tags = {STORY_TAG: group.prefix, _BATCH_TAG: batch}
+        last_try = instance.get_runs(dg.RunsFilter(tags=tags), limit=1)
+        if last_try and last_try[0].tags.get(_ATTEMPT_TAG) == attempt:
+            return None
+        last_session = latest_record(instance, story.name, "lint")
+        situation = digest(attempt, last_session and last_session.storage_id)
+        if self._finished.get(story.name) == situation or is_published(
+            story, survey_story(story, instance), instance
+        ):
+            self._finished[story.name] = situation
+            return None
+        options = RunOptions(batch=batch, off_peak_only=True)
+        return dg.RunRequest(
+            run_key=group.prefix,
+            asset_selection=[*story_keys(group, options), DATASET],
+            run_config=run_config(options),
+            tags=tags | {_ATTEMPT_TAG: attempt},
+        )

@@ -83,7 +83,9 @@ def announce_session(story: Story, state: SessionState) -> Iterator[SessionEvent
 
 
 def announce_failure(story: Story, result: SessionResult) -> Iterator[SessionEvent]:
+    """The brief marks the session as unfinished, so that the next run replaces its failed check."""
     state = result.state
+    yield announce_brief(story, state)
     if state.report and state.errors:
         yield from _gate_results(story, state, state.report)
     else:

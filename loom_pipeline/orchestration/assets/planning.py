@@ -1,24 +1,25 @@
 """The bible and the calendar."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import dagster as dg
 
 from loom_pipeline.errors import InputError
+from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.assets.group import StoryGroup, passed, refused
-from loom_pipeline.orchestration.data_versions import CALENDAR_VERSION
+from loom_pipeline.orchestration.data_versions import CALENDAR_VERSION, newer_partitions
+from loom_pipeline.orchestration.event_log import LoggedSession
 from loom_pipeline.orchestration.runtime import Runtime
-from loom_pipeline.orchestration.session_events import announce_brief
+from loom_pipeline.orchestration.session_events import SessionEvent, announce_brief, announce_session
 
 
 def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
-    description = f"This bible cannot be used:\n\n{_as_code(group.problem)}" if group.problem else None
-
     @group.asset(
         "bible",
-        description or "The persona, events and facts, with the settings that apply to them.",
+        _describe_bible(group),
         gate=("valid", "The bible fits the schema, and its events and facts agree."),
     )
     def bible(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
@@ -31,7 +32,7 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
         for warning in story.loaded.warnings:
             context.log.warning("%s", warning)
         yield from passed(
-            digest(story.loaded.text, story.plan.settings, story.writer_identity),
+            digest(story.loaded.text, story.review.text, story.plan.settings, story.writer_identity),
             {
                 "path": dg.MetadataValue.path(group.source.bible_path),
                 "persona": story.plan.bible.persona.name,
@@ -52,11 +53,7 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
                 f"{story.name} has changed shape since the UI loaded it, and now has {len(slots)} sessions. "
                 "This run covers them all. Choose Reload definitions to see them.",
             )
-        # From here on the UI shows exactly the edited sessions as stale.
-        for state in survey.states:
-            logged = survey.logged.get(state.brief.index)
-            if logged and logged.inputs != state.inputs:
-                yield announce_brief(story, state)
+        yield from _align_ui(group, runtime)
         yield dg.MaterializeResult(
             data_version=dg.DataVersion(CALENDAR_VERSION),
             metadata={
@@ -70,5 +67,27 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
     return [bible, calendar]
 
 
-def _as_code(text: str) -> str:
-    return "\n".join(f"    {line}" for line in text.splitlines())
+def _align_ui(group: StoryGroup, runtime: Runtime) -> Iterator[SessionEvent]:
+    """From here on, the UI shows as stale exactly the sessions that `loom plan` does."""
+    story, survey = runtime.story(group.source), runtime.survey(group.source)
+    shown_stale = newer_partitions(runtime.instance, group.key("brief"), than=group.key("lint"))
+    logged = dict(survey.logged)
+    for state in survey.states:
+        index = state.brief.index
+        if not state.is_fresh:
+            if index in logged:
+                yield announce_brief(story, state)
+        elif index in shown_stale or not survey.is_announced(state):
+            # Its text is stored already, as when an edit was undone.
+            yield from announce_session(story, state)
+            logged[index] = LoggedSession(state.brief.key, state.signature, state.inputs)
+    runtime.update_survey(replace(survey, logged=logged))
+
+
+def _describe_bible(group: StoryGroup) -> str:
+    # The name, because the asset's key holds only the letters that Dagster allows.
+    name = plain_markdown(group.name)
+    if group.problem is None:
+        return f"{name}: the persona, events and facts, with the settings that apply to them."
+    mistakes = "\n\n".join(plain_markdown(line) for line in group.problem.splitlines())
+    return f"**{name} cannot be used.** Mend it, then choose Reload definitions.\n\n{mistakes}"

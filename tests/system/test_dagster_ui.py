@@ -1,0 +1,203 @@
+"""The Dagster UI as a user meets it. One `loom dev` serves all, and each test has a story of its own."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from loom_pipeline.orchestration.home import dagster_prefix
+from tests.model_server import ModelServer
+from tests.small_story import BIBLE, EDITED, is_screenwriting, model_environment, write_story
+from tests.system.browser import browser, page  # noqa: F401
+from tests.system.dagster_server import PROGRAMS, serving, wait_for
+
+pytestmark = pytest.mark.system
+
+STORIES = ["运河-boat", "whole-group", "flagged", "edited", "backfilled", "gated", "capped"]
+STAGES = ["brief", "transcript", "analysis", "lint"]
+
+
+@pytest.fixture(scope="module")
+def server():
+    with ModelServer().in_background() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    made = tmp_path_factory.mktemp("project")
+    for name in STORIES:
+        write_story(made, name)
+    write_story(made, "broken", BIBLE.replace("Europe/London", "Europe/Narnia"))
+    return made
+
+
+@pytest.fixture(scope="module")
+def ui(folder, server):
+    settings = model_environment(server) | {"LOOM_OUT": "published", "LOOM_MAX_COST": "0.5"}
+    (folder / ".env").write_text("".join(f"{name}={value}\n" for name, value in settings.items()))
+    with serving(["loom", "dev"], folder, {}) as running:
+        yield running
+
+
+@pytest.fixture(autouse=True)
+def fresh_server(server):
+    server.requests.clear()
+    server.script()
+
+
+def loom(folder, command, story, *flags):
+    arguments = [PROGRAMS / "loom", command, "--story", f"stories/{story}", "--json", *flags]
+    done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout.splitlines()[-1])
+
+
+def stale_sessions(ui, story):
+    return {name for name in ui.having_status(story, "STALE") if "[" in name}
+
+
+def test_each_story_has_a_group_and_a_broken_bible_shows_its_error(ui, page):  # noqa: F811
+    assert ui.groups() == {*map(dagster_prefix, STORIES), "broken", "dataset"}
+    page.goto(f"{ui.url}/assets/broken/bible")
+    page.get_by_text("Europe/Narnia").first.wait_for()
+    assert ui.ask("{shouldShowNux}") is False
+    assert page.get_by_role("dialog").count() == 0
+    assert page.blocked == []
+    assert "Europe/Narnia" in ui.run_job("broken")
+
+
+def test_the_button_on_a_storys_job_writes_its_files(ui, folder, page):  # noqa: F811
+    story = dagster_prefix("运河-boat")
+    page.goto(f"{ui.url}/locations/loom/jobs/{story}")
+    page.get_by_role("button", name="Materialize all").click()
+    # Dagster warns that the sessions are not there yet.
+    page.get_by_role("button", name="Confirm").click()
+    (run,) = wait_for(lambda: [run for run in ui.runs() if run["jobName"] == story], "the run")
+    assert ui.ending(run["id"]) == "SUCCESS"
+
+    out = folder / "published"
+    for path in (out / "locomo.json", out / "运河-boat" / "locomo.json"):
+        assert "运河-boat" in [sample["sample_id"] for sample in json.loads(path.read_bytes())]
+    assert (out / "manifest.json").exists()
+    assert ui.metadata(f"{story}/locomo")["path"] == str(out / "运河-boat" / "locomo.json")
+    assert "运河-boat" in ui.node(f"{story}/bible", "description")["description"]
+    assert ui.having_status(story, "STALE") == set()
+    assert ui.having_status(story, "MISSING") == {"longmemeval"}
+
+    page.goto(f"{ui.url}/assets/{story}/transcript?view=partitions&partition=1")
+    page.get_by_text("Show Markdown").click()
+    page.get_by_role("dialog").get_by_text("bottle green").first.wait_for()
+
+
+def test_the_ui_and_the_command_agree_whatever_the_flags(ui, folder, server):
+    flags = ["--turns", "6", "--gap-days", "50", "--max-events", "2", "--price", "1,2"]
+    loom(folder, "generate", "flagged", *flags, *server.flags[:-1], "other-model")
+    assert {"jobName": "flagged", "status": "SUCCESS"}.items() <= ui.runs()[0].items()
+    ui.reload()
+    assert ui.node("flagged/transcript", "partitionKeys")["partitionKeys"] == ["0", "1"]
+    assert ui.having_status("flagged", "STALE") == set()
+    assert ui.having_status("flagged", "MISSING") == {"longmemeval"}
+    assert ui.having_status("dataset", "STALE") == set()
+
+    shown = ui.metadata("flagged/transcript", 0)
+    assert shown["writer"] == "other-model"
+    assert "**Maren Holt:**" in shown["preview"]
+    assert shown["cost_usd"] == pytest.approx((shown["input_tokens"] + 2 * shown["output_tokens"]) / 1e6)
+    assert shown["cost_usd"] > 0
+    assert Path(shown["path"]).is_file()
+
+    server.requests.clear()
+    assert ui.run_job("flagged") == "SUCCESS"
+    assert server.requests == []
+    from_ui, from_command = folder / "published/flagged/locomo.json", folder / "out/locomo.json"
+    assert from_ui.read_bytes() == from_command.read_bytes()
+
+
+def test_exactly_the_edited_session_is_stale_until_the_edit_is_undone(ui, folder, server):
+    loom(folder, "generate", "edited")
+    server.requests.clear()
+
+    write_story(folder, "edited", EDITED)
+    assert ui.materialize("edited/bible", "edited/calendar") == "SUCCESS"
+    assert ui.having_status("edited", "STALE") == {"transcript[1]", "corpus"}
+    assert "session 1" in ui.materialize("edited/locomo")
+    assert not (folder / "published/edited").exists()
+
+    write_story(folder, "edited", BIBLE)
+    assert ui.materialize("edited/bible", "edited/calendar") == "SUCCESS"
+    assert ui.having_status("edited", "STALE") == set()
+    assert server.requests == []
+
+
+def test_one_partition_is_rewritten_only_when_stale_or_forced(ui, folder, server):
+    assets = [f"backfilled/{stage}" for stage in STAGES]
+    loom(folder, "generate", "backfilled")
+    server.requests.clear()
+    assert ui.materialize(*assets, partition=1) == "SUCCESS"
+    assert server.requests == []
+    assert ui.having_status("backfilled", "STALE") == set()
+
+    write_story(folder, "backfilled", EDITED.replace("It leans a little.", "It smells of diesel."))
+    assert ui.materialize("backfilled/transcript", partition=1) == "SUCCESS"
+    assert len(server.requests) == 2
+    assert "A heron watches." in ui.metadata("backfilled/transcript", 1)["preview"]
+    (planned,) = loom(folder, "plan", "backfilled")["stories"]
+    assert [session["status"] for session in planned["sessions"]] == ["stale", "fresh", "fresh"]
+
+    server.requests.clear()
+    assert ui.backfill(assets, [2], force=True) == "COMPLETED_SUCCESS"
+    assert len(server.requests) == 2
+    assert [ui.metadata("backfilled/transcript", index)["take"] for index in range(3)] == [1, 1, 2]
+
+
+def test_a_failed_gate_names_session_and_turn_and_stops_the_writers(ui, folder, server):
+    def misdate(prompt, text):
+        if is_screenwriting(prompt) and "bottle green" in text:
+            return text.replace("The weather holds.", "Today is Friday, 31 February 2025.")
+        return None
+
+    server.intercept = misdate
+    assert "session 1" in ui.run_job("gated")
+    status, description = ui.check("gated/lint", "temporal", 1)
+    assert status == "FAILED"
+    assert re.match(r"Session 1, [Tt]urn \d+: (?!Turn).*31 February", description)
+    assert [ui.check("gated/lint", "temporal", index)[0] for index in (0, 2)] == ["SUCCEEDED"] * 2
+    assert "session 1" in ui.materialize("gated/locomo")
+    assert not (folder / "published/gated").exists()
+
+    server.script()
+    server.requests.clear()
+    assert loom(folder, "generate", "gated")["sessions"]["written"] == 1
+    assert ui.check("gated/lint", "temporal", 1)[0] == "SUCCEEDED"
+    assert ui.having_status("gated", "STALE") == set()
+
+
+def test_a_run_stops_at_the_cap_of_the_environment(ui, folder, server):
+    before = server.stats.input_tokens
+    assert re.search(r"Stopped at .*0\.5", ui.run_job("capped", price="100,0"))
+    assert 0 < (server.stats.input_tokens - before) * 100 / 1e6 <= 0.5
+    assert not (folder / "published/capped").exists()
+
+
+def test_a_second_ui_on_the_same_port_says_what_to_do(ui, folder):
+    arguments = [PROGRAMS / "loom", "dev", "--port", ui.url.rpartition(":")[2]]
+    done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 2
+    assert "Choose another with --port" in done.stderr
+
+
+def test_materialize_all_on_a_group_ends_well(ui, folder, page):  # noqa: F811
+    story = dagster_prefix("whole-group")
+    page.goto(f"{ui.url}/locations/loom/asset-groups/{story}")
+    page.get_by_role("button", name="Materialize all").click()
+    page.get_by_role("dialog").get_by_role("button", name="All", exact=True).click()
+    with page.expect_response(re.compile("LaunchPartitionBackfill")) as launched:
+        page.get_by_role("button", name="Launch").click()
+    backfill = launched.value.json()["data"]["launchPartitionBackfill"]["backfillId"]
+    page.close()
+    assert ui.backfill_ending(backfill) == "COMPLETED_SUCCESS"
+    assert (folder / "published/whole-group/longmemeval.json").exists()
+    assert ui.having_status(story, "STALE") | ui.having_status(story, "MISSING") == set()
