@@ -9,6 +9,9 @@ from loom_pipeline.story.parsing.mistakes import Suggester, quote
 
 FORMAT_VERSION = 1
 
+# In characters. With a limit set, Pydantic also refuses text that UTF-8 cannot hold.
+_LONGEST_TEXT = 1_000_000
+
 
 def _not_blank(text: str) -> str:
     if not text.strip():
@@ -21,7 +24,7 @@ Location = tuple[str | int, ...]
 
 
 class _Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=_LONGEST_TEXT)
 
 
 class Wording(_Entry):

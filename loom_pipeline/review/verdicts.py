@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from loom_pipeline.languages import Language, get_language
 from loom_pipeline.review.decisions import Review
 from loom_pipeline.review.entries import Citation, TurnEdit, Verdict
 from loom_pipeline.review.turn_edits import shows_edit
@@ -40,6 +41,7 @@ class _Account:
         self.counts = dict.fromkeys(_COUNTS, 0)
         self.notices: list[str] = []
         self._review = review
+        self._language = get_language(corpus.bible.language)
         self._is_partial = corpus.is_partial
         self._sessions = {session.key: session for session in corpus.sessions}
         self._edited: dict[str, Turn] = {}
@@ -116,7 +118,7 @@ class _Account:
             elif any(self._session_change(key, version) for key, version in verdict.sessions.items()):
                 outdated = verdict, "a session that it cited has been written again or removed"
             else:
-                shown, outcome, outdated = _decide(seen, verdict), verdict.action, None
+                shown, outcome, outdated = _decide(seen, verdict, self._language), verdict.action, None
                 known[_wording(shown.question, _answer_of(shown))] = shown
         if outdated:
             self._outdate(_describe(outdated[0]), outdated[1])
@@ -138,7 +140,7 @@ class _Account:
         self.notices.append(f"Review: {subject} is outdated and was not applied: {why}.")
 
 
-def _decide(question: Question, verdict: Verdict) -> Question:
+def _decide(question: Question, verdict: Verdict, language: Language) -> Question:
     if verdict.action == "reject":
         return question
     if verdict.action == "accept":
@@ -153,8 +155,9 @@ def _decide(question: Question, verdict: Verdict) -> Question:
             if is_respelled
             else ()
         )
-        said = verdict.answer.casefold()
-        changes["superseded"] = tuple(value for value in question.superseded if value.casefold() not in said)
+        changes["superseded"] = tuple(
+            value for value in question.superseded if not language.values.contains(verdict.answer, value)
+        )
     return question.model_copy(update=changes)
 
 

@@ -17,8 +17,9 @@ FLAGS = [
 LOOPBACK = {"127.0.0.1", "localhost"}
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def browser():
+    """Playwright holds this thread's event loop: ask first for fixtures that run one, like `model_server`."""
     playwright = pytest.importorskip("playwright.sync_api")
     program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if program is None:
