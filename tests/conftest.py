@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.command import Loom
 from tests.model_server import ModelServer
 
 pytest_plugins = ["tests.system.llama"]
@@ -35,3 +36,8 @@ def restored_environment():
 def model_server():
     with ModelServer().in_background() as server:
         yield server
+
+
+@pytest.fixture
+def loom(tmp_path):
+    return Loom(tmp_path)

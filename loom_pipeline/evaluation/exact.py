@@ -26,7 +26,7 @@ def is_exact(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
             same = language.answers.numbers(prediction) == language.answers.numbers(gold)
             return language.values.contains(prediction, gold) or (bare and same)
         case "order":
-            return _names_first_event(language, question, prediction)
+            return _names_first_event(sample, question, prediction)
         case "list":
             return _gives_list(language, prediction, gold) and not gives_superseded(
                 sample, question, prediction
@@ -78,14 +78,17 @@ def _gives_date(language: Language, prediction: str, gold: str) -> bool:
     )
 
 
-def _names_first_event(language: Language, question: SampleQuestion, prediction: str) -> bool:
-    """The question names both events. The prediction must use more of the gold one's own words."""
-    asked, gold, given = (
-        set(language.words.content(text)) for text in (question.question, question.answer or "", prediction)
-    )
-    if language.answers.tokens(prediction) == language.answers.tokens(question.answer or ""):
-        return True
-    return 2 * len(given & gold) >= len(gold) and len(given & (asked - gold)) <= 1 and bool(given & gold)
+def _names_first_event(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
+    """The question names two events. The prediction must use the gold one's own words, and not the other's."""
+    content = sample.language.words.content
+    gold, given = set(content(question.answer or "")), set(content(prediction))
+    named = [
+        set(content(event.label or event.title))
+        for event in (sample.loom.events if sample.loom else ())
+        if event.id in question.events
+    ]
+    other = min(named, key=lambda words: len(words & gold), default=set(content(question.question)) - gold)
+    return given == gold or (bool(given & (gold - other)) and not given & (other - gold))
 
 
 def _gives_list(language: Language, prediction: str, gold: str) -> bool:

@@ -161,7 +161,9 @@ def analysis_key(story: Story, state: SessionState) -> str:
 
 
 def describe_finding(finding: Finding) -> str:
-    return finding.message if finding.turn is None else f"turn {finding.turn + 1}: {finding.message}"
+    if finding.turn is None:
+        return finding.message
+    return f"turn {finding.turn + 1}: {finding.message.removeprefix(f'Turn {finding.turn + 1}: ')}"
 
 
 def _reviewed(story: Story, state: SessionState, take: Take) -> SessionState:

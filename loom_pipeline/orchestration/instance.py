@@ -1,14 +1,17 @@
 """The Dagster instance in Loom's home."""
 
 import os
+import sqlite3
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import dagster as dg
 import yaml
+from sqlalchemy.exc import DBAPIError
 
-from loom_pipeline.errors import InputError
+from loom_pipeline.errors import InputError, LoomError
+from loom_pipeline.orchestration.cluster import explaining_postgres
 from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.run_locks import exclusively
 
@@ -22,15 +25,30 @@ _NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "clas
 
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
-    # Two processes that create the databases at once can corrupt them.
-    with exclusively(home.folder("locks") / "instance", "the Dagster home", quietly=True):
-        home.create()
-        try:
-            instance = dg.DagsterInstance.local_temp(str(home.path), overrides=_overrides(home))
-        except (dg.DagsterError, yaml.YAMLError) as error:
-            raise InputError(f"{home.path / 'dagster.yaml'} cannot be used: {error}") from error
-    with instance:
-        yield instance
+    try:
+        # Two processes that create the databases at once can corrupt them.
+        with exclusively(home.folder("locks") / "instance", "the Dagster home", quietly=True):
+            home.create()
+            instance = _connect(home)
+        with instance:
+            yield instance
+    except (DBAPIError, sqlite3.Error) as error:
+        raise explain_database_error(error, home) from error
+
+
+def explain_database_error(error: Exception, home: Home) -> LoomError:
+    return LoomError(
+        f"Dagster cannot use its event log in {home.path}: {getattr(error, 'orig', error)}. Check that the "
+        "disk has room and the files are whole, then run again: finished sessions are kept."
+    )
+
+
+def _connect(home: Home) -> dg.DagsterInstance:
+    try:
+        with explaining_postgres(home):
+            return dg.DagsterInstance.local_temp(str(home.path), overrides=_overrides(home))
+    except (dg.DagsterError, yaml.YAMLError) as error:
+        raise InputError(f"{home.path / 'dagster.yaml'} cannot be used: {error}") from error
 
 
 def _overrides(home: Home) -> dict[str, object]:

@@ -11,7 +11,7 @@ from loom_pipeline.errors import LoomError
 from loom_pipeline.orchestration.assets.group import StoryGroup
 from loom_pipeline.orchestration.assets.writers import DATASET
 from loom_pipeline.orchestration.home import Home
-from loom_pipeline.orchestration.instance import open_instance
+from loom_pipeline.orchestration.instance import explain_database_error, open_instance
 from loom_pipeline.orchestration.jobs import run_config, story_job
 from loom_pipeline.orchestration.location import asset_definitions
 from loom_pipeline.orchestration.options import RunOptions
@@ -61,10 +61,7 @@ def _explain(error: BaseException, home: Home) -> LoomError:
         if isinstance(cause, OSError):
             return explain_os_error(cause)
         if isinstance(cause, DBAPIError | sqlite3.Error):
-            return LoomError(
-                f"Dagster cannot write its event log in {home.path}: {getattr(cause, 'orig', cause)}. "
-                "Mend that and run again: finished sessions are kept."
-            )
+            return explain_database_error(cause, home)
         error, cause = cause, cause.__cause__
     return LoomError(
         f"Loom failed unexpectedly: {error!r}. Finished sessions are kept. "

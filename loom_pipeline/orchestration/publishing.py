@@ -86,9 +86,14 @@ def publish_card(
     samples = parse_samples(publication.samples)
     files = {**build_tables(publication.samples), **beside}
     data_files = [path for name in FORMAT_WRITERS for path in folder.files(name)]
-    files["README.md"] = build_card(samples, audit(samples), record, [*files, *data_files])
-    files["review.html"] = build_page(samples)
+    report = audit(samples)
+    files["README.md"] = build_card(samples, report, record, [*files, *data_files])
+    files["review.html"] = build_page(samples, report)
     folder.publish("card", files)
+    publish_record(folder, record)
+
+
+def publish_record(folder: OutputFolder, record: dict[str, Any]) -> None:
     record = record | {"files": sorted({*folder.files(), DATASET_FILE})}
     folder.publish("record", {DATASET_FILE: json.dumps(record, indent=2, ensure_ascii=False) + "\n"})
 

@@ -1,0 +1,153 @@
+"""`make bench`: whole-process time, memory, calls and tokens against the stand-in server.
+
+Name rows to run only those: `python -m tests.bench wide rerun`.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+
+from tests.plain_story import plain_bible, write_story
+
+LATENCY = 2.0
+ROOT = Path(__file__).parents[1]
+
+
+@dataclass
+class Measurement:
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
+    stats: dict
+
+
+def main(names):
+    rows = {
+        "serial": serial,
+        "wide": wide,
+        "stories": ten_stories,
+        "rerun": growth_and_rerun,
+        "long": longest,
+    }
+    if unknown := set(names) - rows.keys():
+        sys.exit(f"No row is called {min(unknown)}. Choose from {', '.join(rows)}.")
+    for name in names or rows:
+        with tempfile.TemporaryDirectory() as folder:
+            rows[name](Path(folder))
+
+
+def serial(folder):
+    against_baseline(folder, stories=1, window=1, goal=2.5)
+
+
+def wide(folder):
+    against_baseline(folder, stories=1, window=36, goal=15)
+
+
+def ten_stories(folder):
+    against_baseline(folder, stories=10, window=1, goal=20)
+
+
+def against_baseline(folder, stories, window, goal, sessions=36):
+    for number in range(stories):
+        bible = plain_bible(sessions, facts=True, name=f"Edda{'n' * number} Marsh")
+        write_story(folder / "stories" / f"life{number}", bible)
+    run = generate(folder, LATENCY, "--window", window)
+    limit = (sessions / window + 1) * LATENCY
+    baseline = stories * (3 * sessions + 1) * LATENCY
+    report(
+        f"{stories} x {sessions} sessions, --window {window}, {LATENCY:g} s a call", run, stories * sessions
+    )
+    print(
+        f"  limit {limit:.0f} s, baseline {baseline:.0f} s: {baseline / run.seconds:.1f} times its speed (goal {goal})"
+    )
+
+
+def growth_and_rerun(folder):
+    runs = {}
+    for sessions in (100, 1000):
+        write_story(folder / str(sessions) / "stories/life", plain_bible(sessions, facts=True))
+        runs[sessions] = generate(folder / str(sessions), 0)
+        report(f"{sessions:,} sessions, instant replies", runs[sessions], sessions)
+    prompts = [run.stats["largest_prompt_tokens"] for run in runs.values()]
+    print(
+        f"  time grows {runs[1000].seconds / runs[100].seconds:.1f} times (goal 12), "
+        f"the largest prompt {prompts[1] / prompts[0]:.2f} times (goal 1.15)"
+    )
+    rerun = generate(folder / "1000", 0)
+    floor = sorted(timed([sys.executable, "-c", "import dagster"], folder)[0] for _ in range(5))[2]
+    report("1,000 sessions, nothing stale", rerun, 1000)
+    print(f"  {rerun.seconds / floor:.1f} times the {floor:.2f} s of `import dagster` (goal 6)")
+
+
+def longest(folder):
+    write_story(folder / "stories/life", plain_bible(2000, facts=True))
+    report("2,000 sessions, instant replies", generate(folder, 0, "--window", 16), 2000)
+
+
+def generate(folder, latency, *flags):
+    with stand_in(latency) as url:
+        command = [
+            sys.executable,
+            "-m",
+            "loom_pipeline",
+            "generate",
+            "--story",
+            "stories",
+            "--concurrency",
+            "64",
+        ]
+        model = ["--provider", "compatible", "--base-url", url, "--model", "stand-in"]
+        measured = timed([*command, *model, *map(str, flags)], folder)
+        stats = json.loads(httpx.get(url.removesuffix("/v1") + "/stats", trust_env=False).text)
+    return Measurement(*measured, stats)
+
+
+def timed(command, folder):
+    """Peak memory is that of the largest process."""
+    env = os.environ | {"DAGSTER_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)}
+    with tempfile.TemporaryFile("w+") as log:
+        start = time.monotonic()
+        process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.monotonic() - start
+        if status:
+            log.seek(0)
+            sys.exit(log.read())
+    units_of_a_mb = 2**20 if sys.platform == "darwin" else 2**10
+    return seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / units_of_a_mb
+
+
+@contextmanager
+def stand_in(latency):
+    command = [sys.executable, "-m", "tests.model_server", "--port", "0", "--latency", str(latency)]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+def report(title, run, sessions):
+    stats = run.stats
+    print(
+        f"{title}\n  {run.seconds:.1f} s ({run.cpu_seconds:.1f} s of CPU), {run.peak_mb:.0f} MB, {stats['calls']:,} calls"
+    )
+    if stats["calls"]:
+        print(
+            f"  a session: {stats['calls'] / sessions:.2f} calls, {stats['input_tokens'] // sessions:,} tokens in "
+            f"({stats['cached_tokens'] / stats['input_tokens']:.0%} cached), {stats['output_tokens'] // sessions:,} out"
+        )
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)
+    main(sys.argv[1:])

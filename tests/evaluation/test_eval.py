@@ -1,0 +1,117 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.model_server import Fault
+
+SYSTEMS = """
+import sys
+from loom_pipeline import MemoryHit
+
+class Latest:
+    def __init__(self):
+        self.turns = []
+
+    def add(self, session):
+        print("ADD", session)
+        self.turns += session.turns
+
+    def search(self, question, k):
+        print("ASK", question)
+        return [MemoryHit(turn.text, [turn.id]) for turn in reversed(self.turns)]
+
+class Parrot:
+    async def add(self, session): ...
+    async def answer(self, question):
+        return "Pim"
+
+class Broken(Latest):
+    def search(self, question, k):
+        return {}["lost"]
+
+class Shapeless(Latest):
+    def search(self, question, k):
+        return [1]
+"""
+
+
+@pytest.fixture(autouse=True)
+def systems(loom):
+    (loom.folder / "mine.py").write_text(SYSTEMS)
+
+
+@pytest.mark.parametrize(
+    ("system", "recall"),
+    [
+        ("none", 0),
+        ("full-context", 1),
+        ("oracle", 1),
+        ("bm25", 3.5 / 4),
+        ("observations", 0.5),
+        ("mine:Latest", 0.25),
+    ],
+)
+def test_recall_needs_no_model(loom, dataset, system, recall):
+    report = loom("eval", dataset, "--system", system, "--top-k", 1, "--json").json
+    assert report["recall"]["overall"] == recall
+    assert "f1" not in report
+
+
+@pytest.mark.skipif(not os.environ.get("LOOM_LOCOMO10"), reason="needs LOOM_LOCOMO10")
+def test_bm25_gives_the_known_recall_on_locomo(loom):
+    report = loom("eval", Path(os.environ["LOOM_LOCOMO10"]), "--system", "bm25", "--json").json
+    assert report["recall"]["overall"] == pytest.approx(0.57, abs=0.01)
+
+
+def test_a_reader_writes_predictions_resumes_and_obeys_the_cap(loom, dataset, model_server):
+    command = ("eval", dataset, "--system", "oracle", "--json", "--price", "1,1", *model_server.flags)
+    loom(*command, "--max-cost", 0.0001, code=3)
+    model_server.script(None, None, Fault(status=401))
+    loom(*command, "--concurrency", 1, code=1)
+    report = loom(*command).json
+    assert model_server.stats.calls == 5
+    assert (report["reader"]["usage"]["calls"], report["reader"]["this_run"]["calls"]) == (4, 2)
+    assert report["reader"]["latency_seconds"]["median"] > 0
+    assert report["f1"]["overall"] > 0
+    assert loom("score", dataset, report["predictions"], "--json").json["f1"] == report["f1"]
+
+
+def test_a_system_sees_sessions_and_questions_and_nothing_else(loom, dataset):
+    result = loom("eval", dataset, "--system", "mine:Latest", "--json")
+    assert [line[:3] for line in result.err.splitlines()] == ["ADD"] * 2 + ["ASK"] * 4
+    assert "datetime(2024, 6, 20, 21, 30)" in result.err
+    assert "20 June 2024" not in result.err and "evidence" not in result.err
+    assert json.loads(result.out)
+
+    events = loom("eval", dataset, "--system", "mine:Latest", "--task", "events")
+    assert [line[:3] for line in events.err.splitlines()] == ["ADD", "ASK"]
+
+
+def test_a_system_may_answer_by_itself(loom, dataset):
+    report = loom("eval", dataset, "--system", "mine:Parrot", "--json").json
+    assert (report["f1"]["overall"], report["recall"]) == (0.25, None)
+
+
+@pytest.mark.parametrize(
+    ("system", "code", "message"),
+    [
+        ("bm52", 2, "Use one of none"),
+        ("nowhere:System", 2, "No module named 'nowhere'"),
+        ("mine:sys", 2, "needs the method add"),
+        ("mine:Shapeless", 2, "must return a list"),
+        ("mine:Broken", 1, "mine.py, line 24"),
+    ],
+)
+def test_a_faulty_system_gets_a_clear_error(loom, dataset, system, code, message):
+    assert message in loom("eval", dataset, "--system", system, code=code).err
+
+
+def test_event_summaries_are_scored_with_rouge(loom, dataset, model_server):
+    model_server.intercept = lambda prompt, text: "Edda adopted two ferrets."
+    report = loom(
+        "eval", dataset, "--system", "full-context", "--task", "events", "--json", *model_server.flags
+    ).json
+    assert report["rouge"]["rouge1"] == pytest.approx(6 / 7)
+    assert "choir" not in model_server.requests[0].text
