@@ -30,7 +30,8 @@ def build_page(samples: Sequence[Sample], report: AuditReport | None = None) -> 
     data = dump_json(page_data(samples, report or audit(samples))).replace("<", "\\u003c")
     style = "\n".join(map(_source, _STYLES))
     script = "\n".join(['"use strict";', *map(_source, _SCRIPTS)])
-    return jinja2.Template(_source("page.html"), keep_trailing_newline=True).render(
+    template = jinja2.Environment(keep_trailing_newline=True).from_string(_source("page.html"))
+    return template.render(
         mark=PAGE_MARK,
         style=style,
         style_hash=_policy_hash(style),

@@ -1,5 +1,7 @@
 import json
 import os
+import random
+import re
 import shutil
 import subprocess
 import sys
@@ -182,14 +184,19 @@ def test_facts_times_and_causes_are_shown_in_both_themes(example, reviewer):
 
 
 def thousand_sessions():
-    sample = plain_sample()
+    sample, draw = plain_sample(), random.Random(1)
+    words = re.findall("[a-z]{3,}", json.dumps(sample))
     for number in range(4, 1001):
+        texts = [" ".join(draw.choices(words, k=25)) for _ in range(20)]
         sample["conversation"][f"session_{number}_date_time"] = f"1:00 pm on 1 May, {2022 + number}"
         sample["conversation"][f"session_{number}"] = [
-            {"speaker": "Ines", "dia_id": f"D{number}:{turn}", "text": f"Pot {number}-{turn} is drying. " * 6}
-            for turn in range(1, 21)
+            {"speaker": ("Rui", "Ines")[turn % 2], "dia_id": f"D{number}:{turn}", "text": text}
+            for turn, text in enumerate(texts, 1)
         ]
-        sample["qa"] += [{"question": f"Pot {number}?", "answer": "drying", "evidence": [f"D{number}:2"]}] * 2
+        sample["qa"] += [
+            {"question": text[:60], "answer": text[60:80], "evidence": [f"D{number}:{turn}"], "category": 4}
+            for turn, text in enumerate(texts[:2], 1)
+        ]
     return parse_samples(sample)
 
 
@@ -262,12 +269,12 @@ def test_the_round_trip(model_server, reviewer, tmp_path):
     assert about(sample, "first-book") is None and "lost its evidence" in notices
     assert counts["turns_edited"] == 1 and "outdated" not in counts
 
-    # Write session 3 again: two calls, and the correction that rested on its text is outdated.
+    # Session 3 is written and analyzed again, its questions checked, and the correction on it is outdated.
     reviewer.press("2", "n", "n", "w")
     reviewer.retype("More about the drive home.")
     store()
     sample, counts, notices = generate()
-    assert len(model_server.requests) == 2
+    assert len(model_server.requests) == 3
     assert "More about the drive home." in model_server.requests[0].user_text
     assert (counts["sessions_rewritten"], counts["outdated"]) == (1, 1) and "is outdated" in notices
     assert about(sample, "colony-price")["question"] == about(before, "colony-price")["question"]

@@ -41,7 +41,12 @@ function render() {
 
 function tab([name, { label, found }]) {
   const attributes = { type: "button", "aria-current": name === place.view ? "page" : null };
-  return el("button", { ...attributes, onclick: () => go({ view: name }) }, label, found && badge(figure(found().length)));
+  return el(
+    "button",
+    { ...attributes, onclick: () => go({ view: name }) },
+    label,
+    found && badge(figure(found().length)),
+  );
 }
 
 function showProgress() {
@@ -52,7 +57,8 @@ function showProgress() {
   byId("undo").disabled = !undoStack.length;
   byId("download").disabled = !decisionCount();
   byId("download").classList.toggle("primary", !progress.downloaded);
-  byId("download").textContent = `Download decisions${decisionCount() ? ` (${figure(decisionCount())})` : ""}`;
+  byId("download").textContent =
+    `Download decisions${decisionCount() ? ` (${figure(decisionCount())})` : ""}`;
 }
 
 function rememberPlace(method = "replaceState") {
@@ -109,7 +115,9 @@ function search(text) {
 
 function switchTheme() {
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
   try {
     localStorage.setItem(THEME_KEY, root.dataset.theme);
@@ -154,7 +162,11 @@ function start() {
   const everything = other ? count(data.samples.length, "sample") : only.id;
   document.title = `${everything} · Loom review`;
   const options = data.samples.map((sample) => el("option", { value: sample.number }, sample.id));
-  fill(byId("sample"), [], [el("option", { value: -1 }, other ? `All ${everything}` : everything), other && options]);
+  fill(
+    byId("sample"),
+    [],
+    [el("option", { value: -1 }, other ? `All ${everything}` : everything), other && options],
+  );
   byId("sample").disabled = !other;
   byId("sample").onchange = ({ target }) => go({ sample: Number(target.value), cursors: {} });
   byId("search").oninput = ({ target }) => search(target.value);
@@ -174,7 +186,8 @@ function start() {
     if (byId("banner-storage") && !progress.downloaded) event.preventDefault();
   });
   history.scrollRestoration = "manual";
-  if (data.samples.some((sample) => sample.partial)) banner("partial", "This dataset is partial: some sessions are missing.");
+  if (data.samples.some((sample) => sample.partial))
+    banner("partial", "This dataset is partial: some sessions are missing.");
   offerEarlierDecisions();
   restore(history.state);
 }

@@ -24,7 +24,11 @@ function linkSample(sample, number) {
   sample.questions.forEach((question) => linkQuestion(sample, question));
   const questions = new Map(sample.questions.map((question) => [question.index, question]));
   for (const finding of sample.findings) {
-    Object.assign(finding, { sample, question: questions.get(finding.qa), turn: sample.turns.get(finding.turn) });
+    Object.assign(finding, {
+      sample,
+      question: questions.get(finding.qa),
+      turn: sample.turns.get(finding.turn),
+    });
     (finding.question ?? finding.turn)?.findings.push(finding);
   }
 }

@@ -13,8 +13,7 @@ const textOf = (turn) => decisionOn(turn)?.text ?? turn.text;
 function decide(subject, entry, message) {
   undoStack.push({ subject, before: progress.decisions[subject.slot] });
   const { id, loom } = subject.sample;
-  // The time tells a decision made again from one that `loom apply` has stored already.
-  store(subject, entry && { sample_id: id, loom, entry: { ...entry, decided: new Date().toISOString() } });
+  store(subject, entry && { sample_id: id, loom, entry });
   toast(message);
 }
 
@@ -31,7 +30,9 @@ function undoDecision() {
 }
 
 function store(subject, record) {
-  if (record) progress.decisions[subject.slot] = record;
+  // The time tells a decision made again from one that `loom apply` has stored already.
+  const decided = new Date().toISOString();
+  if (record) progress.decisions[subject.slot] = { ...record, entry: { ...record.entry, decided } };
   else delete progress.decisions[subject.slot];
   progress.downloaded = false;
   saveProgress();
@@ -66,7 +67,13 @@ function editEntry(turn, text) {
 }
 
 function rewriteEntry(session, note) {
-  return { action: "rewrite", session: session.key, version: session.version, session_number: session.number, note };
+  return {
+    action: "rewrite",
+    session: session.key,
+    version: session.version,
+    session_number: session.number,
+    note,
+  };
 }
 
 function downloadDecisions() {
@@ -77,7 +84,11 @@ function downloadDecisions() {
   showProgress();
   const isLoom = Object.values(progress.decisions).some((record) => record.loom);
   const next = ["Downloaded. To store them, run ", el("code", "loom apply decisions.json --story PATH")];
-  banner("next", isLoom ? next : "Downloaded. ", link("Close", () => banner("next")));
+  banner(
+    "next",
+    isLoom ? next : "Downloaded. ",
+    link("Close", () => banner("next")),
+  );
 }
 
 function saveAsFile(saved) {
@@ -87,7 +98,9 @@ function saveAsFile(saved) {
     samples.get(sample_id).decisions.push(entry);
   }
   const file = { format: "loom-review-decisions", format_version: 1, samples: [...samples.values()] };
-  const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 2), "\n"], { type: "application/json" }));
+  const href = URL.createObjectURL(
+    new Blob([JSON.stringify(file, null, 2), "\n"], { type: "application/json" }),
+  );
   el("a", { href, download: "decisions.json" }).click();
 }
 

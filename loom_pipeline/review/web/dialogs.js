@@ -26,7 +26,12 @@ const KEY_HELP = {
 };
 
 function openDialog(title, ...content) {
-  const dialog = el("dialog", { "aria-label": title, onclose: () => dialog.remove() }, el("h2", title), content);
+  const dialog = el(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    el("h2", title),
+    content,
+  );
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -79,9 +84,19 @@ function openEditor({ title, intro, beside, fields, save, warn, extra }) {
 function openHelp() {
   const groups = Object.entries(KEY_HELP).map(([name, rows]) => [
     el("h3", name),
-    el("dl.keys", rows.map(([keys, meaning]) => [el("dt", keys.split(" ").map(keyCap)), el("dd", meaning)])),
+    el(
+      "dl.keys",
+      rows.map(([keys, meaning]) => [el("dt", keys.split(" ").map(keyCap)), el("dd", meaning)]),
+    ),
   ]);
-  const dialog = openDialog("Keyboard", groups, el("div.actions", button("Close", () => dialog.close(), { key: "Esc" })));
+  const dialog = openDialog(
+    "Keyboard",
+    groups,
+    el(
+      "div.actions",
+      button("Close", () => dialog.close(), { key: "Esc" }),
+    ),
+  );
 }
 
 const keyCap = (key) => (key === "–" ? key : el("kbd", key));

@@ -47,5 +47,6 @@ function toast(text) {
 /** Shows one notice above the view, in place of the last with that name. Without content it removes it. */
 function banner(name, ...content) {
   byId(`banner-${name}`)?.remove();
-  if (content.length) byId("banners").append(el("p.banner", { id: `banner-${name}`, role: "alert" }, content));
+  if (content.length)
+    byId("banners").append(el("p.banner", { id: `banner-${name}`, role: "alert" }, content));
 }

@@ -10,14 +10,23 @@ function findingsView() {
   const findings = searchedFindings()
     .filter((finding) => (!severity || finding.severity === severity) && (!code || finding.code === code))
     .sort((a, b) => SEVERITY_RANK[a.severity] - SEVERITY_RANK[b.severity]);
-  const codes = [...new Set(data.samples.flatMap((sample) => sample.findings.map((each) => each.code)))].sort();
+  const codes = [
+    ...new Set(data.samples.flatMap((sample) => sample.findings.map((each) => each.code))),
+  ].sort();
   const empty = allInView("findings").length ? undefined : "The audit found nothing.";
   const list = new PagedList("findings", findings, findingCard, { empty });
   const filters = el(
     "div.filters",
-    filterMenu("Severity", [["", "Any severity"], ["error", "errors"], ["warning", "warnings"]]),
+    filterMenu("Severity", [
+      ["", "Any severity"],
+      ["error", "errors"],
+      ["warning", "warnings"],
+    ]),
     filterMenu("Code", [["", "Any code"], ...codes.map((name) => [name, name])]),
-    el("span.muted", `${count(findings.length, "finding")}. A warning is a judgement: read its turn before you decide.`),
+    el(
+      "span.muted",
+      `${count(findings.length, "finding")}. A warning is a judgement: read its turn before you decide.`,
+    ),
   );
   const open = ({ question, turn }) => (question ? showQuestion(question) : turn && showTurn(turn));
   return { content: [filters, list.element], list, actions: { Enter: open } };
@@ -36,7 +45,12 @@ function findingCard(finding) {
       question && decisionOn(question) && badge(status, status),
     ),
     el("p.text", marked(finding.message ?? "")),
-    question && el("div.meta", "Question", link(question.question || `qa[${question.index}]`, () => showQuestion(question))),
+    question &&
+      el(
+        "div.meta",
+        "Question",
+        link(question.question || `qa[${question.index}]`, () => showQuestion(question)),
+      ),
     turn && evidenceBlock({ turn }),
   );
 }
@@ -44,5 +58,10 @@ function findingCard(finding) {
 function findingNote(finding) {
   const { question, turn } = finding;
   const isUncited = question && turn && !question.evidence.includes(turn.id);
-  return el(`p.finding.${finding.severity}`, el("b", finding.code), finding.message, isUncited && link(`${turn.id} →`, () => showTurn(turn)));
+  return el(
+    `p.finding.${finding.severity}`,
+    el("b", finding.code),
+    finding.message,
+    isUncited && link(`${turn.id} →`, () => showTurn(turn)),
+  );
 }

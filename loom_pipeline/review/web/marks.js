@@ -12,7 +12,10 @@ function markedTurn(turn, quote) {
     title: stance ? `${fact} (${stance})` : fact,
   }));
   const quoted = quote ? [{ phrase: quote, kind: "quote" }] : [];
-  return marked(text, [times, facts, quoted].flatMap((phrases) => locate(text, phrases)));
+  return marked(
+    text,
+    [times, facts, quoted].flatMap((phrases) => locate(text, phrases)),
+  );
 }
 
 /** Finds each phrase as a whole word if it can; a phrase listed twice takes its next place. */
@@ -43,14 +46,23 @@ function marked(text, spans = []) {
     const piece = text.slice(cuts[position], end);
     const over = all.filter((span) => span.start < end && end <= span.end);
     if (!over.length) return piece;
-    const title = over.map((span) => span.title).filter(Boolean).join("\n") || null;
+    const title =
+      over
+        .map((span) => span.title)
+        .filter(Boolean)
+        .join("\n") || null;
     return el(["mark", ...over.map((span) => span.kind)].join("."), { title }, piece);
   });
 }
 
 function markLegend({ quotes = true } = {}) {
   if (!samplesInView().some((sample) => sample.loom)) return null;
-  return el("span.legend", el("mark.fact", "fact"), el("mark.time", "time phrase"), quotes && el("mark.quote", "quoted evidence"));
+  return el(
+    "span.legend",
+    el("mark.fact", "fact"),
+    el("mark.time", "time phrase"),
+    quotes && el("mark.quote", "quoted evidence"),
+  );
 }
 
 const photoOf = (turn) => turn.caption && el("p.photo", el("b", "Photo "), marked(turn.caption));

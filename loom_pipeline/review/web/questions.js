@@ -17,7 +17,8 @@ function wordingOf(question) {
 }
 
 function urgency(question) {
-  if (NEEDS.findings(question)) return Math.min(...question.findings.map((each) => SEVERITY_RANK[each.severity]));
+  if (NEEDS.findings(question))
+    return Math.min(...question.findings.map((each) => SEVERITY_RANK[each.severity]));
   if (question.review) return 5;
   return NEEDS.model(question) ? 2 : NEEDS.adversarial(question) ? 3 : 4;
 }
@@ -58,8 +59,16 @@ function questionsView() {
     "div.filters",
     filterMenu("Status", [["", "Any status"], ...statuses]),
     filterMenu("Category", [["", "Any category"], ...Object.entries(data.categories)]),
-    filterMenu("Kind", [["", "Any kind"], ["findings", "with findings"], ["model", "model-written"], ["adversarial", "adversarial"]]),
-    filterMenu("Order", [["", "Most in need first"], ["file", "File order"]]),
+    filterMenu("Kind", [
+      ["", "Any kind"],
+      ["findings", "with findings"],
+      ["model", "model-written"],
+      ["adversarial", "adversarial"],
+    ]),
+    filterMenu("Order", [
+      ["", "Most in need first"],
+      ["file", "File order"],
+    ]),
     el("span.muted", count(questions.length, "question")),
     markLegend(),
   );
@@ -78,14 +87,24 @@ function correct(question, list) {
   const shown = wordingOf(question);
   openEditor({
     title: "Correct the question",
-    beside: el("div.evidence", question.citations.map((citation) => evidenceBlock(citation, { linked: false }))),
+    beside: el(
+      "div.evidence",
+      question.citations.map((citation) => evidenceBlock(citation, { linked: false })),
+    ),
     fields: [
       { label: "Question", text: shown.question, rows: 2, required: true },
       { label: answerLabel(question), text: shown.answer, rows: 2, required: Boolean(question.answer) },
     ],
     save: (text, answer) => {
-      const changed = Object.entries({ question: text, answer }).filter(([key, now]) => now !== question[key].trim());
-      if (changed.length) decide(question, verdictEntry(question, "correct", Object.fromEntries(changed)), "Question corrected");
+      const changed = Object.entries({ question: text, answer }).filter(
+        ([key, now]) => now !== question[key].trim(),
+      );
+      if (changed.length)
+        decide(
+          question,
+          verdictEntry(question, "correct", Object.fromEntries(changed)),
+          "Question corrected",
+        );
       else if (decisionOn(question)?.action === "correct") clearDecision(question);
       else toast("Nothing was changed");
       list.refresh(changed.length ? 1 : 0);
@@ -98,7 +117,11 @@ function questionCard(question, actions) {
   const status = statusOf(question);
   const shown = wordingOf(question);
   const act = (label, key, action) =>
-    button(label, () => actions[key](question), { key, kind: action, pressed: action && decision?.action === action });
+    button(label, () => actions[key](question), {
+      key,
+      kind: action,
+      pressed: action && decision?.action === action,
+    });
   const category = data.categories[question.category] ?? "no category";
   return el(
     `article.card.question.${decision ? status : ""}`,
@@ -107,23 +130,41 @@ function questionCard(question, actions) {
       el(
         "div.badges",
         status !== "undecided" && badge(status, decision ? status : "accepted"),
-        badge(question.type ? `${category} · ${question.type}` : category, NEEDS.adversarial(question) ? "notable" : ""),
+        badge(
+          question.type ? `${category} · ${question.type}` : category,
+          NEEDS.adversarial(question) ? "notable" : "",
+        ),
         NEEDS.model(question) && badge("model-written", "notable"),
         sampleBadge(question.sample),
         el("span.muted.small", { title: question.id }, `qa[${question.index}]`),
       ),
       el("h3", { dir: "auto", lang: question.sample.language }, marked(shown.question)),
       decision?.question && el("del", question.question),
-      el("p.answer", el("span.label", answerLabel(question)), el("span", { dir: "auto" }, marked(shown.answer))),
+      el(
+        "p.answer",
+        el("span.label", answerLabel(question)),
+        el("span", { dir: "auto" }, marked(shown.answer)),
+      ),
       decision?.answer && el("del", question.answer),
-      NEEDS.adversarial(question) && el("p.muted.small", "The chat must not answer this; the decoy only tempts."),
-      question.aliases && !decision?.answer && el("p.muted.small", `Also right: ${question.aliases.join("; ")}`),
+      NEEDS.adversarial(question) &&
+        el("p.muted.small", "The chat must not answer this; the decoy only tempts."),
+      question.aliases &&
+        !decision?.answer &&
+        el("p.muted.small", `Also right: ${question.aliases.join("; ")}`),
       question.findings.map(findingNote),
-      el("div.actions", act("Accept", "a", "accept"), act("Reject", "r", "reject"), act("Correct", "c", "correct"), decision && act("Clear", "x")),
+      el(
+        "div.actions",
+        act("Accept", "a", "accept"),
+        act("Reject", "r", "reject"),
+        act("Correct", "c", "correct"),
+        decision && act("Clear", "x"),
+      ),
     ),
     el(
       "div.evidence",
-      question.citations.length ? question.citations.map((each) => evidenceBlock(each)) : el("p.muted", "No evidence is cited."),
+      question.citations.length
+        ? question.citations.map((each) => evidenceBlock(each))
+        : el("p.muted", "No evidence is cited."),
       alsoSaid(question),
     ),
   );
@@ -147,9 +188,17 @@ function evidenceBlock({ id, turn, quote }, { linked = true } = {}) {
   );
 }
 
-const losesQuote = (turn, quote, text) => Boolean(quote) && turn.text.includes(quote) && !text.includes(quote);
+const losesQuote = (turn, quote, text) =>
+  Boolean(quote) && turn.text.includes(quote) && !text.includes(quote);
 
 function alsoSaid(question) {
   const turns = (question.also ?? []).map((id) => question.sample.turns.get(id)).filter(Boolean);
-  return turns.length > 0 && el("div.meta", "Also said in", turns.map((turn) => link(turn.id, () => showTurn(turn))));
+  return (
+    turns.length > 0 &&
+    el(
+      "div.meta",
+      "Also said in",
+      turns.map((turn) => link(turn.id, () => showTurn(turn))),
+    )
+  );
 }

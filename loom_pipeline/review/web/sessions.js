@@ -10,7 +10,8 @@ const SESSION_KINDS = {
 const turnMatches = (turn, matches) => matches(textOf(turn), turn.caption, turn.id);
 const sessionName = (session) => `Session ${session.number}`;
 const sessionDay = (session) => (session.day ? formatDay(session.day) : session.when);
-const sessionTopic = (session) => session.events[0]?.title ?? (session.filler ? "Everyday chat" : session.summary ?? "");
+const sessionTopic = (session) =>
+  session.events[0]?.title ?? (session.filler ? "Everyday chat" : (session.summary ?? ""));
 
 function searchedSessions() {
   const matches = searchTest();
@@ -25,7 +26,12 @@ function sessionsView() {
   const kind = filterValue("Sessions");
   const sessions = searchedSessions().filter((session) => !kind || SESSION_KINDS[kind](session));
   const session = sessions.find((each) => each.slot === place.session) ?? sessions[0];
-  const options = [["findings", "with findings"], ["decided", "with decisions"], ["events", "with events"], ["filler", "filler"]];
+  const options = [
+    ["findings", "with findings"],
+    ["decided", "with decisions"],
+    ["events", "with events"],
+    ["filler", "filler"],
+  ];
   const filters = el(
     "div.filters",
     filterMenu("Sessions", [["", "All sessions"], ...options]),
@@ -35,7 +41,10 @@ function sessionsView() {
   if (!session) return { content: [filters, el("p.empty", "Nothing matches.")] };
   if (session.slot !== place.session || place.cursors.turns === undefined) {
     const matches = searchTest();
-    place.cursors.turns = Math.max(0, session.turns.findIndex((turn) => turnMatches(turn, matches)));
+    place.cursors.turns = Math.max(
+      0,
+      session.turns.findIndex((turn) => turnMatches(turn, matches)),
+    );
   }
   place.session = session.slot;
   const step = (by) => () => openSession(sessions[sessions.indexOf(session) + by]);
@@ -48,8 +57,16 @@ function sessionsView() {
     Enter: (turn) => turn.citations.length && showQuestion(turn.citations[0].question),
   };
   const keys = { n: step(1), p: step(-1), w: () => requestRewrite(session) };
-  const list = new PagedList("turns", session.turns, turnBubble, { size: 200, kind: "chat", empty: "No turns." });
-  const index = el("nav.index", { "aria-label": "Sessions" }, sessions.map((each) => indexEntry(each, each === session)));
+  const list = new PagedList("turns", session.turns, turnBubble, {
+    size: 200,
+    kind: "chat",
+    empty: "No turns.",
+  });
+  const index = el(
+    "nav.index",
+    { "aria-label": "Sessions" },
+    sessions.map((each) => indexEntry(each, each === session)),
+  );
   const transcript = el("section.transcript", sessionHeading(session, keys), list.element);
   const shown = () => {
     index.scrollTop = index.querySelector("[aria-current]").offsetTop - index.clientHeight / 2;
@@ -100,14 +117,28 @@ function sessionHeading(session, keys) {
     ),
     request && el("p.finding.warning", el("b", "To be written again"), request.note),
     session.events.length > 0 &&
-      el("ul.told", session.events.map((event) => el("li", link(marked(event.title), () => showEvent(event)), event.day && formatDay(event.day)))),
+      el(
+        "ul.told",
+        session.events.map((event) =>
+          el(
+            "li",
+            link(marked(event.title), () => showEvent(event)),
+            event.day && formatDay(event.day),
+          ),
+        ),
+      ),
     session.summary && el("details", el("summary", "Summary"), el("p.text", session.summary)),
   );
 }
 
 function turnBubble(turn) {
   const edit = decisionOn(turn);
-  const citing = turn.citations.map(({ question }) => el("li", link(question.question, () => showQuestion(question))));
+  const citing = turn.citations.map(({ question }) =>
+    el(
+      "li",
+      link(question.question, () => showQuestion(question)),
+    ),
+  );
   return el(
     `article.turn.${turn.speaker === turn.sample.speakers[0] ? "first" : "second"}`,
     { "data-turn": turn.id },
@@ -116,14 +147,18 @@ function turnBubble(turn) {
       el("b", turn.speaker),
       turn.id,
       edit && badge("edited", "corrected"),
-      el("span.end", link("Edit", () => editTurn(turn))),
+      el(
+        "span.end",
+        link("Edit", () => editTurn(turn)),
+      ),
     ),
     el("p.text", { dir: "auto", lang: turn.sample.language }, markedTurn(turn)),
     edit && el("del", turn.text),
     photoOf(turn),
     turn.reasoning && el("details", el("summary", "The agent's reasoning"), el("p.text", turn.reasoning)),
     turn.findings.map(findingNote),
-    citing.length > 0 && el("details", el("summary", `Evidence for ${count(citing.length, "question")}`), el("ul", citing)),
+    citing.length > 0 &&
+      el("details", el("summary", `Evidence for ${count(citing.length, "question")}`), el("ul", citing)),
   );
 }
 
@@ -135,7 +170,9 @@ function editTurn(turn) {
     fields: [{ label: "Text", text: textOf(turn), rows: 6, required: true }],
     warn: (text) => {
       const lost = turn.citations.filter(({ quote }) => losesQuote(turn, quote, text));
-      return lost.length ? `This changes the words quoted by ${count(lost.length, "question")}, such as “${lost[0].question.question}”` : "";
+      return lost.length
+        ? `This changes the words quoted by ${count(lost.length, "question")}, such as “${lost[0].question.question}”`
+        : "";
     },
     save: (text) => {
       if (isOriginal(text)) clearDecision(turn);

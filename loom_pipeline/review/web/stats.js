@@ -25,13 +25,27 @@ function statsView() {
     barChart("Review so far", tally(questions.map(statusOf))),
     barChart("Sessions from first evidence to last", bySpan(stats.evidence_distance.by_sessions)),
     barChart("Variety and ease", shares, { most: 1, format: (share) => `${Math.round(share * 100)}%` }),
-    columnChart("Mean turns a session", sessions.map((session) => session.turns.length), (values) => total(values) / values.length),
-    columnChart("Citations by session", sessions.map((session) => total(session.turns.map((turn) => turn.citations.length))), total),
+    columnChart(
+      "Mean turns a session",
+      sessions.map((session) => session.turns.length),
+      (values) => total(values) / values.length,
+    ),
+    columnChart(
+      "Citations by session",
+      sessions.map((session) => total(session.turns.map((turn) => turn.citations.length))),
+      total,
+    ),
     barChart("Questions by type", Object.entries(stats.types)),
     barChart("Findings", tally(allInView("findings").map((finding) => finding.code))),
   ];
   const authorship = [...new Set(samples.map((sample) => sample.authorship).filter(Boolean))];
-  return { content: [authorship.map((text) => el("p.muted.authorship", text)), el("div.tiles", tiles), el("div.charts", charts)] };
+  return {
+    content: [
+      authorship.map((text) => el("p.muted.authorship", text)),
+      el("div.tiles", tiles),
+      el("div.charts", charts),
+    ],
+  };
 }
 
 const total = (values) => values.reduce((sum, value) => sum + value, 0);

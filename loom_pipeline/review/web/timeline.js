@@ -8,7 +8,8 @@ const isSession = (row) => "turns" in row;
 
 function timelineRows() {
   const matches = searchTest();
-  const wanted = (events) => events.filter((event) => matches(event.title, event.day && formatDay(event.day)));
+  const wanted = (events) =>
+    events.filter((event) => matches(event.title, event.day && formatDay(event.day)));
   return samplesInView().flatMap((sample) => [
     ...sample.sessions.flatMap((session) => {
       const events = wanted(session.events);
@@ -24,7 +25,9 @@ function timelineView() {
   const list = new PagedList("timeline", rows, timelineRow, { size: 300, kind: "timeline", decorate });
   const open = (row) => (isSession(row) ? showSession(row) : openEvent(row));
   const [sample, other] = samplesInView();
-  const strip = other ? el("p.filters.muted", "Choose one sample above to see it to scale.") : overviewStrip(sample, list);
+  const strip = other
+    ? el("p.filters.muted", "Choose one sample above to see it to scale.")
+    : overviewStrip(sample, list);
   return { content: [strip, list.element], list, actions: { Enter: open } };
 }
 
@@ -50,10 +53,24 @@ function timelineRow(row) {
   return el(
     "div.row.event",
     el("span.day", row.day && formatDay(row.day)),
-    el("button.link.title", { type: "button", title: row.title, onclick: () => openEvent(row) }, marked(row.title)),
+    el(
+      "button.link.title",
+      { type: "button", title: row.title, onclick: () => openEvent(row) },
+      marked(row.title),
+    ),
     !row.session && badge("not in this data"),
     row.causes.length > 0 &&
-      el("span.causes", "because", row.causes.map((cause) => el("button.link", { type: "button", title: cause.title, onclick: () => showEvent(cause) }, cause.title))),
+      el(
+        "span.causes",
+        "because",
+        row.causes.map((cause) =>
+          el(
+            "button.link",
+            { type: "button", title: cause.title, onclick: () => showEvent(cause) },
+            cause.title,
+          ),
+        ),
+      ),
   );
 }
 
@@ -70,17 +87,25 @@ function causeArcs(rows, first, last) {
     return svg("path.cause", { d }, svg("title", `${cause.title} → ${effect.title}`));
   };
   const page = rows.slice(first, last);
-  const arcs = page.filter((row) => !isSession(row)).flatMap((event) => [
-    event.causes.map((cause) => arc(cause, event)),
-    event.effects.filter((effect) => !page.includes(effect)).map((effect) => arc(event, effect)),
-  ]);
+  const arcs = page
+    .filter((row) => !isSession(row))
+    .flatMap((event) => [
+      event.causes.map((cause) => arc(cause, event)),
+      event.effects.filter((effect) => !page.includes(effect)).map((effect) => arc(event, effect)),
+    ]);
   const dots = page.map((row, at) =>
     isSession(row)
       ? svg("rect.session", { x: x - 4, y: y(first + at) - 4, width: 8, height: 8, rx: 2 })
       : svg("circle.event", { cx: x, cy: y(first + at), r: 4.5 }),
   );
   const height = page.length * ROW_HEIGHT;
-  return svg("svg.arcs", { width: GUTTER, height, "aria-hidden": true }, svg("path.axis", { d: `M${x} 0V${height}` }), arcs, dots);
+  return svg(
+    "svg.arcs",
+    { width: GUTTER, height, "aria-hidden": true },
+    svg("path.axis", { d: `M${x} 0V${height}` }),
+    arcs,
+    dots,
+  );
 }
 
 /** The whole story to scale. */
@@ -91,29 +116,59 @@ function overviewStrip(sample, list) {
   const days = [...sessions, ...events].map((item) => item.day).sort();
   if (days[0] === days.at(-1)) return null;
   const [start, end] = [days[0], days.at(-1)].map(Date.parse);
-  const x = (day) => STRIP.margin + ((Date.parse(day) - start) / (end - start)) * (STRIP.width - 2 * STRIP.margin);
+  const x = (day) =>
+    STRIP.margin + ((Date.parse(day) - start) / (end - start)) * (STRIP.width - 2 * STRIP.margin);
   const go = (item) => () => list.reveal(item);
   const arcs = events.flatMap((event) =>
     dated(event.causes).map((cause) => {
       const [from, to] = [x(cause.day), x(event.day)];
       const top = STRIP.events - Math.min(88, 14 + Math.abs(to - from) / 4);
-      return svg("path.cause", { d: `M${from} ${STRIP.events}C${from} ${top} ${to} ${top} ${to} ${STRIP.events}` });
+      return svg("path.cause", {
+        d: `M${from} ${STRIP.events}C${from} ${top} ${to} ${top} ${to} ${STRIP.events}`,
+      });
     }),
   );
-  const labels = [0, 1, 2, 3, 4].map((quarter) => new Date(start + ((end - start) * quarter) / 4).toISOString().slice(0, 10));
+  const labels = [0, 1, 2, 3, 4].map((quarter) =>
+    new Date(start + ((end - start) * quarter) / 4).toISOString().slice(0, 10),
+  );
   const anchor = (day) => (day === days[0] ? "start" : day === days.at(-1) ? "end" : "middle");
   const radius = events.length > 200 ? 2 : 5;
   const chart = svg(
     "svg.strip",
-    { viewBox: `0 0 ${STRIP.width} ${STRIP.height}`, role: "img", "aria-label": "Sessions and events by date" },
+    {
+      viewBox: `0 0 ${STRIP.width} ${STRIP.height}`,
+      role: "img",
+      "aria-label": "Sessions and events by date",
+    },
     svg("path.axis", { d: `M0 ${STRIP.sessions + 7}H${STRIP.width}` }),
     arcs,
-    events.map((event) => svg("circle.event", { cx: x(event.day), cy: STRIP.events, r: radius, onclick: go(event) }, svg("title", event.title))),
-    sessions.map((session) =>
-      svg(`rect.session.${session.filler ? "filler" : ""}`, { x: x(session.day) - radius / 2, y: STRIP.sessions, width: radius, height: 14, rx: 1, onclick: go(session) }, svg("title", sessionName(session))),
+    events.map((event) =>
+      svg(
+        "circle.event",
+        { cx: x(event.day), cy: STRIP.events, r: radius, onclick: go(event) },
+        svg("title", event.title),
+      ),
     ),
-    [...new Set(labels)].map((day) => svg("text", { x: x(day), y: STRIP.height - 6, "text-anchor": anchor(day) }, formatDay(day))),
+    sessions.map((session) =>
+      svg(
+        `rect.session.${session.filler ? "filler" : ""}`,
+        {
+          x: x(session.day) - radius / 2,
+          y: STRIP.sessions,
+          width: radius,
+          height: 14,
+          rx: 1,
+          onclick: go(session),
+        },
+        svg("title", sessionName(session)),
+      ),
+    ),
+    [...new Set(labels)].map((day) =>
+      svg("text", { x: x(day), y: STRIP.height - 6, "text-anchor": anchor(day) }, formatDay(day)),
+    ),
   );
-  const key = events.length ? "Bars are sessions and dots are events. An arc leads from a cause to its effect." : "Bars are sessions.";
+  const key = events.length
+    ? "Bars are sessions and dots are events. An arc leads from a cause to its effect."
+    : "Bars are sessions.";
   return el("figure.card", chart, el("figcaption.muted.small", key));
 }
