@@ -34,7 +34,7 @@ def require_cluster(home: Home) -> None:
     _require_extra("A cluster")
     if not os.environ.get(BROKER_VARIABLE, "").startswith(("redis://", "rediss://")):
         raise InputError(f"Set {BROKER_VARIABLE} to the cluster's Redis, such as redis://HOST:6379/0.")
-    if not _uses_postgres(home):
+    if _postgres_config(home) is None:
         raise InputError(
             f"{BROKER_VARIABLE} is set, but {home.path / 'dagster.yaml'} has no `storage: postgres:`, and "
             "machines cannot share SQLite. Set DAGSTER_HOME to the cluster's home (see docs/cluster.md), "
@@ -45,11 +45,14 @@ def require_cluster(home: Home) -> None:
 @contextmanager
 def explaining_postgres(home: Home) -> Iterator[None]:
     """For opening the home's instance, whose own errors are tracebacks."""
-    if not _uses_postgres(home):
+    if _postgres_config(home) is None:
         yield
         return
     subject = f"The Postgres storage in {home.path / 'dagster.yaml'}"
     _require_extra(subject)
+    match _postgres_config(home):
+        case {"postgres_url": {"env": str(variable)}} if not os.environ.get(variable):
+            raise InputError(f"{subject} needs {variable}. Set it to the database's URL.")
     from dagster_postgres.utils import DagsterPostgresException
 
     try:
@@ -71,9 +74,9 @@ def _require_extra(subject: str) -> None:
         )
 
 
-def _uses_postgres(home: Home) -> bool:
+def _postgres_config(home: Home) -> Any:
     try:
         config: Any = yaml.safe_load((home.path / "dagster.yaml").read_bytes())
-        return "postgres" in config["storage"]
+        return config["storage"]["postgres"]
     except (OSError, yaml.YAMLError, LookupError, TypeError):
-        return False
+        return None

@@ -5,6 +5,7 @@ from typing import Any
 
 import dagster as dg
 
+from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.orchestration.assets.group import RESOURCE, StoryGroup
 from loom_pipeline.orchestration.assets.writers import DATASET
 from loom_pipeline.orchestration.options import RunOptions
@@ -23,7 +24,10 @@ def story_job(group: StoryGroup, options: RunOptions | None = None, *, merge: bo
     return dg.define_asset_job(
         group.prefix,
         selection=story_keys(group, options or RunOptions()) + [DATASET] * merge,
-        description="Write this story's stale sessions, its questions and its output files.",
+        description=(
+            f"{plain_markdown(group.name)}: write its stale sessions, its questions and its output files. "
+            "If Dagster warns of upstream assets that are not materialized, confirm."
+        ),
         tags={STORY_TAG: group.prefix},
     )
 

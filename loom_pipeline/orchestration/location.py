@@ -55,7 +55,7 @@ def asset_definitions(
         )
     ]
     return dg.Definitions(
-        assets=[*assets, dataset_asset(groups)],
+        assets=[*assets, dataset_asset([*groups, *_other_stories(groups, home)])],
         resources={RESOURCE: runtime_resource(home, clock, observer)},
     )
 
@@ -76,6 +76,15 @@ def story_paths(home: Home, named: Sequence[Path] = ()) -> list[Path]:
                 paths.append(path)
                 names |= found
     return paths
+
+
+def _other_stories(groups: Sequence[StoryGroup], home: Home) -> list[StoryGroup]:
+    """A command's `dataset` needs the inputs that the UI's has, or the UI would show it stale."""
+    known = {group.prefix for group in groups}
+    with suppress(InputError):
+        others = [StoryGroup(source) for source in find_stories(story_paths(home))]
+        return [group for group in others if group.prefix not in known]
+    return []
 
 
 def _load_group(source: StorySource, home: Home) -> StoryGroup:

@@ -8,7 +8,7 @@ from pathlib import Path
 from dotenv import load_dotenv
 
 from loom_pipeline.errors import InputError, LoomError
-from loom_pipeline.orchestration.cluster import BROKER_VARIABLE, explaining_postgres, require_cluster
+from loom_pipeline.orchestration.cluster import BROKER_VARIABLE, require_cluster
 from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
 
@@ -36,7 +36,7 @@ def _check_setup() -> None:
     home = Home.locate()
     require_cluster(home)
     # Fail now if Postgres is out of reach, rather than in every step.
-    with explaining_postgres(home), open_instance(home):
+    with open_instance(home):
         pass
 
 

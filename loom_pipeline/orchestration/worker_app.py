@@ -12,6 +12,9 @@ from typing import Any
 from celery import Task
 from celery.worker import control
 from celery.worker.request import Request
+from celery.worker.state import task_ready
+from dagster._grpc.types import ExecuteStepArgs
+from dagster._serdes import unpack_value
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_task
 
@@ -31,7 +34,9 @@ _SETTINGS = {
 class StepRequest(Request):  # type: ignore[misc]
     def on_failure(self, exc_info: Any, send_failed_event: bool = True, return_ok: bool = False) -> None:
         """Reached when the step's process was killed."""
-        self.task.backend.mark_as_revoked(self.id, str(exc_info.exception), request=self._context)
+        # Frees the step's slot, as the overridden method does.
+        task_ready(self)
+        self.task.backend.mark_as_revoked(self.id, str(exc_info.exception))
 
 
 class StepTask(Task):  # type: ignore[misc]
@@ -41,7 +46,7 @@ class StepTask(Task):  # type: ignore[misc]
         try:
             return self.run(**arguments)
         except Exception as error:
-            _report(arguments["execute_step_args_packed"]["run_id"], self.request.hostname, error)
+            _report(arguments["execute_step_args_packed"], self.request.hostname, error)
             return []
 
 
@@ -60,13 +65,14 @@ def _revoke_even_if_started(state: Any, task_id: Any, **_: Any) -> Any:
     return control.revoke(state, task_id, terminate=True, signal="SIGKILL")
 
 
-def _report(run_id: str, worker: str, error: Exception) -> None:
+def _report(packed_step: Any, worker: str, error: Exception) -> None:
     message = (
         f"The worker {worker} could not run a step: {error}\n"
         "Check that it has the same Loom, DAGSTER_HOME and LOOM_STORIES as the machine that launched the run."
     )
     print(message, file=sys.stderr)
     try:
+        run_id = unpack_value(packed_step, ExecuteStepArgs).run_id
         with open_instance(Home.locate()) as instance:
             if run := instance.get_run_by_id(run_id):
                 instance.report_engine_event(message, run)

@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 PASSWORD = "cluster-password-7f3a"
 API_KEY = "cluster-key-91c2"
 WORKER = [sys.executable, "-m", "loom_pipeline.orchestration.worker"]
-PATIENCE_SECONDS = 150
+PATIENCE_SECONDS = 240
 
 
 class Cluster:

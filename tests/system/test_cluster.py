@@ -101,8 +101,18 @@ def test_a_broken_story_and_a_killed_step_leave_the_third_story_its_files(cluste
     assert [path.parent.name for path in cluster.out.rglob("dataset.json")] == ["sound"]
 
 
+def test_a_story_that_the_workers_cannot_see_fails_with_the_reason(
+    cluster, model_server, tmp_path, monkeypatch
+):
+    add_stories(cluster, known="example")
+    shutil.copytree(ROOT / "stories/example", tmp_path / "unshared")
+    monkeypatch.setitem(cluster.environment, "LOOM_STORIES", str(tmp_path / "unshared"))
+    assert run_all_stories(cluster, model_server) != 0
+    assert "Check that it has the same Loom, DAGSTER_HOME and LOOM_STORIES" in cluster.dump_database()
+
+
 def test_the_ui_launches_on_the_workers_and_terminating_ends_their_calls(cluster, model_server):
-    add_stories(cluster, stopped="example")
+    add_stories(cluster, stopped="example", halted="two-friends")
     model_server.intercept = lambda *_: Fault(hang=True)
     port = free_port()
 
@@ -117,7 +127,7 @@ def test_the_ui_launches_on_the_workers_and_terminating_ends_their_calls(cluster
         selector = {
             "repositoryLocationName": "loom",
             "repositoryName": "__repository__",
-            "jobName": "stopped",
+            "jobName": "all_stories",
         }
         launched = ask(
             """mutation($run: ExecutionParams!) {
@@ -125,8 +135,9 @@ def test_the_ui_launches_on_the_workers_and_terminating_ends_their_calls(cluster
             run={"selector": selector, "runConfigData": run_config(model_server)},
         )
         run_id = launched["launchRun"]["run"]["id"]
-        wait_until(lambda: model_server.stats.in_flight, cluster.log, ui)
-        assert callers(model_server) <= set(WORKERS)
+        # Both, also after the tests above have made their steps fail and die.
+        wait_until(lambda: callers(model_server) == set(WORKERS), cluster.log, ui)
+        assert model_server.stats.in_flight
 
         ask("mutation($id: String!) {terminateRun(runId: $id) {__typename}}", id=run_id)
         status = "query($id: ID!) {runOrError(runId: $id) {... on Run {status}}}"
@@ -143,6 +154,7 @@ def test_the_ui_launches_on_the_workers_and_terminating_ends_their_calls(cluster
         ({"LOOM_BROKER_URL": ""}, "Set LOOM_BROKER_URL"),
         ({"DAGSTER_HOME": "{tmp}"}, "machines cannot share SQLite"),
         ({"LOOM_POSTGRES_URL": "postgres at home"}, "needs a URL like postgresql+psycopg2://"),
+        ({"LOOM_POSTGRES_URL": ""}, "needs LOOM_POSTGRES_URL"),
         ({"PYTHONPATH": "{tmp}"}, "pip install '.[cluster]'"),
     ],
 )
