@@ -93,6 +93,13 @@ def announce_failure(story: Story, result: SessionResult) -> Iterator[SessionEve
         yield _gate_result(story, state, STRUCTURE_CHECK, [finding])
 
 
+def announce_checks(story: Story, states: Sequence[SessionState]) -> Iterator[SessionEvent]:
+    """For a run of the checks alone: the verdict on each stored session, without a model call."""
+    for state in states:
+        if state.report:
+            yield from _gate_results(story, state, state.report)
+
+
 def usage_metadata(usage: Usage) -> dict[str, int | float]:
     return usage.model_dump()
 

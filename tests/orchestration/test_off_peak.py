@@ -120,7 +120,7 @@ def test_the_stories_of_a_window_share_one_budget(instance, tmp_path, model_serv
     write_story(tmp_path, "canal")
     for source in find_stories([tmp_path / "stories"]):
         open_story(source, Home.locate(), RunOptions(price="100,0").story_flags()).remember()
-    monkeypatch.setenv("LOOM_MAX_COST", "0.5")
+    monkeypatch.setenv("LOOM_MAX_COST", "0.7")
     scheduler = Scheduler(instance)
 
     def calls_until_the_cap(request):
@@ -131,7 +131,7 @@ def test_the_stories_of_a_window_share_one_budget(instance, tmp_path, model_serv
     boat, canal = scheduler.tick(march(3, 4))
     # The stories are alike, so with a budget each they would get equally far.
     assert calls_until_the_cap(boat) > calls_until_the_cap(canal)
-    assert model_server.stats.input_tokens * 100 / 1e6 <= 0.5
+    assert model_server.stats.input_tokens * 100 / 1e6 <= 0.7
     assert scheduler.tick(march(3, 5)) == []
 
     _, canal = scheduler.tick(march(3, 10))

@@ -128,8 +128,9 @@ class DagsterUi:
 
     def backfill(self, assets, partitions, **config):
         launched = self.ask(
-            """mutation($backfill: LaunchBackfillParams!) {launchPartitionBackfill(backfillParams: $backfill) {
-                __typename ... on LaunchBackfillSuccess {backfillId} ... on Error {message}}}""",
+            """mutation($backfill: LaunchBackfillParams!) {
+                launchPartitionBackfill(backfillParams: $backfill) {
+                    __typename ... on LaunchBackfillSuccess {backfillId} ... on Error {message}}}""",
             backfill={
                 "assetSelection": [_key(asset) for asset in assets],
                 "partitionNames": [str(partition) for partition in partitions],
@@ -161,7 +162,8 @@ class DagsterUi:
             return "SUCCESS"
         events = self.ask(
             """query($id: ID!) {logsForRun(runId: $id) {... on EventConnection {events {
-                ... on ExecutionStepFailureEvent {error {message}} ... on RunFailureEvent {error {message}}}}}}""",
+                ... on ExecutionStepFailureEvent {error {message}}
+                ... on RunFailureEvent {error {message}}}}}}""",
             id=run_id,
         )["events"]
         return "\n".join(event["error"]["message"] for event in events if event.get("error"))
@@ -172,14 +174,14 @@ class DagsterUi:
     def schedule(self):
         return self.ask(
             """query($schedule: ScheduleSelector!) {scheduleOrError(scheduleSelector: $schedule) {
-                ... on Schedule {scheduleState {status ticks {status skipReason runIds error {message}}}}}}""",
+                ... on Schedule {scheduleState {status ticks {status runIds}}}}}""",
             schedule=REPOSITORY | {"scheduleName": "off_peak"},
         )["scheduleState"]
 
     def start_schedule(self):
         self.ask(
-            "mutation($schedule: ScheduleSelector!) {startSchedule(scheduleSelector: $schedule) {__typename}}",
-            schedule=REPOSITORY | {"scheduleName": "off_peak"},
+            "mutation($which: ScheduleSelector!) {startSchedule(scheduleSelector: $which) {__typename}}",
+            which=REPOSITORY | {"scheduleName": "off_peak"},
         )
 
     def _launch(self, selector, config, tags):
@@ -197,7 +199,8 @@ class DagsterUi:
 
 
 _METADATA = """metadataEntries {label ... on TextMetadataEntry {text} ... on MarkdownMetadataEntry {mdStr}
-    ... on PathMetadataEntry {path} ... on IntMetadataEntry {intValue} ... on FloatMetadataEntry {floatValue}}"""
+    ... on PathMetadataEntry {path} ... on IntMetadataEntry {intValue}
+    ... on FloatMetadataEntry {floatValue}}"""
 
 
 def _key(asset):

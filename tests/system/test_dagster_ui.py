@@ -55,10 +55,6 @@ def loom(folder, command, story, *flags):
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def stale_sessions(ui, story):
-    return {name for name in ui.having_status(story, "STALE") if "[" in name}
-
-
 def test_each_story_has_a_group_and_a_broken_bible_shows_its_error(ui, page):  # noqa: F811
     assert ui.groups() == {*map(dagster_prefix, STORIES), "broken", "dataset"}
     page.goto(f"{ui.url}/assets/broken/bible")
@@ -143,7 +139,7 @@ def test_one_partition_is_rewritten_only_when_stale_or_forced(ui, folder, server
     write_story(folder, "backfilled", EDITED.replace("It leans a little.", "It smells of diesel."))
     assert ui.materialize("backfilled/transcript", partition=1) == "SUCCESS"
     assert len(server.requests) == 2
-    assert "A heron watches." in ui.metadata("backfilled/transcript", 1)["preview"]
+    assert "A heron watches." in server.requests[0].user_text
     (planned,) = loom(folder, "plan", "backfilled")["stories"]
     assert [session["status"] for session in planned["sessions"]] == ["stale", "fresh", "fresh"]
 
@@ -153,23 +149,32 @@ def test_one_partition_is_rewritten_only_when_stale_or_forced(ui, folder, server
     assert [ui.metadata("backfilled/transcript", index)["take"] for index in range(3)] == [1, 1, 2]
 
 
-def test_a_failed_gate_names_session_and_turn_and_stops_the_writers(ui, folder, server):
+def test_a_failed_gate_names_session_and_turn_and_stops_the_writers(ui, folder, server, page):  # noqa: F811
     def misdate(prompt, text):
-        if is_screenwriting(prompt) and "bottle green" in text:
-            return text.replace("The weather holds.", "Today is Friday, 31 February 2025.")
-        return None
+        if not (is_screenwriting(prompt) and "bottle green" in text):
+            return None
+        script = json.loads(text)
+        script["turns"][2]["text"] += " The invoice is dated 31 February."
+        return json.dumps(script)
 
     server.intercept = misdate
     assert "session 1" in ui.run_job("gated")
     status, description = ui.check("gated/lint", "temporal", 1)
     assert status == "FAILED"
-    assert re.match(r"Session 1, [Tt]urn \d+: (?!Turn).*31 February", description)
+    assert re.match(r"Session 1, [Tt]urn 3: (?!Turn).*31 February", description)
     assert [ui.check("gated/lint", "temporal", index)[0] for index in (0, 2)] == ["SUCCEEDED"] * 2
     assert "session 1" in ui.materialize("gated/locomo")
     assert not (folder / "published/gated").exists()
 
     server.script()
     server.requests.clear()
+    page.goto(f"{ui.url}/assets/gated/lint?view=checks")
+    with page.expect_response(re.compile("LaunchPipelineExecution")):
+        page.get_by_role("button", name="Execute all").click()
+    assert ui.ending(ui.runs()[0]["id"]) == "SUCCESS"
+    assert ui.check("gated/lint", "temporal", 1) == (status, description)
+    assert server.requests == []
+
     assert loom(folder, "generate", "gated")["sessions"]["written"] == 1
     assert ui.check("gated/lint", "temporal", 1)[0] == "SUCCEEDED"
     assert ui.having_status("gated", "STALE") == set()

@@ -45,7 +45,7 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
 
     @group.asset("calendar", "The date of each event and the time of each session.", after=["bible"])
     def calendar(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        story, survey = runtime.story(group.source), runtime.survey(group.source)
+        story = runtime.story(group.source)
         slots = story.plan.calendar.slots
         if len(slots) != group.session_count or bool(story.choices.replay) != group.has_replay:
             runtime.notify(
@@ -53,12 +53,15 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
                 f"{story.name} has changed shape since the UI loaded it, and now has {len(slots)} sessions. "
                 "This run covers them all. Choose Reload definitions to see them.",
             )
-        yield from _align_ui(group, runtime)
+        to_write = 0
+        if not runtime.is_settled(group.source):
+            yield from _align_ui(group, runtime)
+            to_write = sum(not state.is_fresh for state in runtime.survey(group.source).states)
         yield dg.MaterializeResult(
             data_version=dg.DataVersion(CALENDAR_VERSION),
             metadata={
                 "sessions": len(slots),
-                "to write": sum(not state.is_fresh for state in survey.states),
+                "to write": to_write,
                 "first": slots[0].start.isoformat(),
                 "last": slots[-1].start.isoformat(),
             },
