@@ -66,9 +66,8 @@ def against_baseline(folder, stories, window, goal, sessions=36):
     report(
         f"{stories} x {sessions} sessions, --window {window}, {LATENCY:g} s a call", run, stories * sessions
     )
-    print(
-        f"  limit {limit:.0f} s, baseline {baseline:.0f} s: {baseline / run.seconds:.1f} times its speed (goal {goal})"
-    )
+    speed = baseline / run.seconds
+    print(f"  limit {limit:.0f} s, baseline {baseline:.0f} s: {speed:.1f} times its speed (goal {goal})")
 
 
 def growth_and_rerun(folder):
@@ -137,14 +136,15 @@ def stand_in(latency):
 
 
 def report(title, run, sessions):
-    stats = run.stats
-    print(
-        f"{title}\n  {run.seconds:.1f} s ({run.cpu_seconds:.1f} s of CPU), {run.peak_mb:.0f} MB, {stats['calls']:,} calls"
+    calls, sent, cached, received = (
+        run.stats[name] for name in ("calls", "input_tokens", "cached_tokens", "output_tokens")
     )
-    if stats["calls"]:
+    print(title)
+    print(f"  {run.seconds:.1f} s ({run.cpu_seconds:.1f} s of CPU), {run.peak_mb:.0f} MB, {calls:,} calls")
+    if calls:
         print(
-            f"  a session: {stats['calls'] / sessions:.2f} calls, {stats['input_tokens'] // sessions:,} tokens in "
-            f"({stats['cached_tokens'] / stats['input_tokens']:.0%} cached), {stats['output_tokens'] // sessions:,} out"
+            f"  a session: {calls / sessions:.2f} calls, {sent // sessions:,} tokens in "
+            f"({cached / sent:.0%} cached), {received // sessions:,} out"
         )
 
 

@@ -33,6 +33,7 @@ class SessionChecker:
     def __init__(self, plan: StoryPlan) -> None:
         self._plan = plan
         self.values = ValueFinder(plan)
+        self._last_checked: dict[str, tuple[Brief, tuple[RawTurn, ...], SessionReport]] = {}
 
     @cached_property
     def topics(self) -> TopicIndex:
@@ -43,17 +44,27 @@ class SessionChecker:
         return self.values.mark(render_turns(self._plan, brief, raw))
 
     def check(self, brief: Brief, raw: Sequence[RawTurn], analysis: Analysis | None = None) -> SessionReport:
+        report = self._check_text(brief, tuple(raw))
+        if analysis is None:
+            return report
+        turns = apply_labels(report.turns, analysis)
+        facts = [*check_facts(self._plan, brief, turns), *self._check_unplanned(brief, turns, analysis)]
+        return report.model_copy(update={"turns": turns, "facts": _spare_the_agent(facts, turns)})
+
+    def _check_text(self, brief: Brief, raw: tuple[RawTurn, ...]) -> SessionReport:
+        """One text is checked several times: as it is written, stored and analyzed."""
+        last = self._last_checked.get(brief.key)
+        if last and last[:2] == (brief, raw):
+            return last[2]
         turns = self.read(brief, raw)
-        unplanned: list[Finding] = []
-        if analysis is not None:
-            turns = apply_labels(turns, analysis)
-            unplanned = self._check_unplanned(brief, turns, analysis)
-        return SessionReport(
+        report = SessionReport(
             turns=turns,
             structure=_spare_the_agent(check_structure(self._plan, brief, raw, turns), turns),
             temporal=_spare_the_agent(check_times(self._plan, brief, turns), turns),
-            facts=_spare_the_agent([*check_facts(self._plan, brief, turns), *unplanned], turns),
+            facts=_spare_the_agent(check_facts(self._plan, brief, turns), turns),
         )
+        self._last_checked[brief.key] = brief, raw, report
+        return report
 
     def _check_unplanned(self, brief: Brief, turns: Sequence[Turn], analysis: Analysis) -> list[Finding]:
         # In a replayed session the detail may be the agent's, whose words are never blocked.

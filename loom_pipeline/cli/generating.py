@@ -62,7 +62,7 @@ def _prepare(sources: Sequence[StorySource], home: Home, options: RunOptions) ->
     if options.write_only:
         refuse_foreign_files(sources, options)
         return [StoryGroup(source) for source in sources], 0
-    forecasts = forecast_stories(sources, home, options)
+    forecasts = forecast_stories(sources, home, options, in_full=False)
     for forecast in forecasts:
         require_key(forecast.story.choices.provider)
     refuse_foreign_files(sources, options)

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool) -> None:
-    forecasts = forecast_stories(sources, Home.locate(), options)
+    forecasts = forecast_stories(sources, Home.locate(), options, in_full=True)
     stories = [_describe(forecast, options) for forecast in forecasts]
     cost = 0.0 if options.write_only else sum(forecast.cost_usd for forecast in forecasts)
     for forecast in forecasts:
@@ -44,7 +44,9 @@ def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool)
     print(f"Estimated cost: ${cost:.4f}")
 
 
-def forecast_stories(sources: Sequence[StorySource], home: Home, options: RunOptions) -> list[Forecast]:
+def forecast_stories(
+    sources: Sequence[StorySource], home: Home, options: RunOptions, *, in_full: bool
+) -> list[Forecast]:
     with open_instance(home) if home.exists else nullcontext() as instance:
         stories = open_stories(sources, home, options, instance)
         for story in stories:
@@ -54,11 +56,12 @@ def forecast_stories(sources: Sequence[StorySource], home: Home, options: RunOpt
                 flag for flag in story.choices.remembered.as_flags() if flag in story.earlier.as_flags()
             ]:
                 log.warning("%s: remembered %s", story.name, " ".join(kept))
-        return [forecast_story(story, options, instance) for story in stories]
+        return [forecast_story(story, options, instance, in_full=in_full) for story in stories]
 
 
 def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:
     story, survey = forecast.story, forecast.survey
+    assert survey is not None
     outdated = outdated_summaries(story, survey.states)
     to_write = set(forecast.to_write)
     sessions = []

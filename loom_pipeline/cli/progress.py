@@ -29,7 +29,7 @@ def showing_progress(unit: str, total: int, done: Callable[[], int], budget: Bud
             text = f"{unit}, {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
             if console.is_terminal:
                 bar.update(task, completed=done(), description=text, refresh=True)
-            else:
+            elif total:
                 print(f"{done()}/{total} {text}", file=sys.stderr)
 
     watcher = threading.Thread(target=watch, daemon=True)

@@ -79,7 +79,7 @@ def _gives_date(language: Language, prediction: str, gold: str) -> bool:
 
 
 def _names_first_event(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
-    """The question names two events. The prediction must use the gold one's own words, and not the other's."""
+    """The question names two events. The prediction must use the gold one's words, and not the other's."""
     content = sample.language.words.content
     gold, given = set(content(question.answer or "")), set(content(prediction))
     named = [

@@ -13,6 +13,7 @@ from loom_pipeline.orchestration.options import RunOptions
 from loom_pipeline.orchestration.release import Release, latest_gated
 from loom_pipeline.orchestration.session_work import outdated_summaries
 from loom_pipeline.orchestration.story import Story, open_story
+from loom_pipeline.orchestration.unchanged import is_settled
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.questions.build import estimate_question_tokens
 from loom_pipeline.story.discovery import StorySource
@@ -26,7 +27,8 @@ _AGENT_TOKENS_PER_TURN = 150
 @dataclass(frozen=True)
 class Forecast:
     story: Story
-    survey: Survey
+    # None where a glance showed that there is nothing to do.
+    survey: Survey | None
     # The sessions that the run would work on.
     to_write: tuple[int, ...]
     cost_usd: float
@@ -49,7 +51,11 @@ def open_stories(
     return stories
 
 
-def forecast_story(story: Story, options: RunOptions, instance: dg.DagsterInstance | None) -> Forecast:
+def forecast_story(
+    story: Story, options: RunOptions, instance: dg.DagsterInstance | None, *, in_full: bool
+) -> Forecast:
+    if instance and not (in_full or options.picks_sessions) and is_settled(story, instance):
+        return Forecast(story, None, (), 0.0)
     selected = story.selected_indexes(options.slice)
     survey = survey_story(story, instance)
     rewritten = {state.brief.index for state in survey.states if options.force or state.needs == "transcript"}

@@ -70,6 +70,11 @@ class RunOptions(dg.Config):
         """A single story writes straight into the output folder."""
         return self.members is not None and len(self.members) == 1
 
+    @property
+    def picks_sessions(self) -> bool:
+        """Whether it asks for other work than what is stale."""
+        return self.force or self.cascade or self.slice is not None
+
     def folder_of(self, story_name: str) -> Path:
         return self.out_folder if self.is_one_story else self.out_folder / story_name
 

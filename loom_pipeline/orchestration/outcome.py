@@ -11,9 +11,16 @@ from loom_pipeline.orchestration.session_work import SessionResult
 @dataclass(frozen=True)
 class Published:
     sessions: int
+    planned_sessions: int
     questions: int
     warnings: int
     model: str | None
+
+    @classmethod
+    def of(cls, release: Release) -> "Published":
+        corpus, questions = release.sessions.corpus, release.questions.questions
+        warnings = sum(release.sessions.warnings.values())
+        return cls(len(corpus.sessions), corpus.planned_sessions, len(questions), warnings, corpus.model)
 
 
 @dataclass
@@ -41,12 +48,8 @@ class Observer:
         elif result.state.is_fresh:
             self.outcome.reused += 1
 
-    def published(self, release: Release) -> None:
-        corpus, outcome = release.sessions.corpus, self.outcome
-        warnings = sum(release.sessions.warnings.values())
-        outcome.published = Published(
-            len(corpus.sessions), len(release.questions.questions), warnings, corpus.model
-        )
-        # With --write-only, no step has counted the sessions.
-        if not outcome.total:
-            outcome.total, outcome.reused = corpus.planned_sessions, len(corpus.sessions)
+    def published(self, published: Published) -> None:
+        self.outcome.published = published
+        # With --write-only, or with nothing changed, no step has counted the sessions.
+        if not self.outcome.total:
+            self.outcome.total, self.outcome.reused = published.planned_sessions, published.sessions

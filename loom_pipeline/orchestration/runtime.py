@@ -16,6 +16,7 @@ from loom_pipeline.orchestration.options import RunOptions
 from loom_pipeline.orchestration.outcome import Observer, Outcome
 from loom_pipeline.orchestration.run_locks import exclusively, fail_killed_runs, marked_alive
 from loom_pipeline.orchestration.story import Story, open_story
+from loom_pipeline.orchestration.unchanged import is_settled
 from loom_pipeline.providers.budget import Budget
 from loom_pipeline.providers.choice import ProviderChoice, require_key
 from loom_pipeline.providers.connection import open_model
@@ -52,6 +53,7 @@ class Runtime:
         self._locked: StorySource | None = None
         self._story: Story | None = None
         self._survey: Survey | None = None
+        self._settled: bool | None = None
 
     def lock(self, source: StorySource) -> None:
         """Hold one story at a time, so that two runs of several stories cannot deadlock."""
@@ -63,7 +65,7 @@ class Runtime:
 
     def release(self) -> None:
         self._held.close()
-        self._locked = self._story = self._survey = None
+        self._locked = self._story = self._survey = self._settled = None
 
     def story(self, source: StorySource) -> Story:
         self.lock(source)
@@ -75,6 +77,13 @@ class Runtime:
         story = self.story(source)
         self._survey = self._survey or survey_story(story, self.instance)
         return self._survey
+
+    def is_settled(self, source: StorySource) -> bool:
+        """Whether this run has nothing to write or check, so that its steps can repeat their last results."""
+        story = self.story(source)
+        if self._settled is None:
+            self._settled = not self.options.picks_sessions and is_settled(story, self.instance)
+        return self._settled
 
     def update_survey(self, survey: Survey) -> None:
         self._survey = survey

@@ -31,7 +31,7 @@ class SessionSteps:
             turns = await self._writer(model).write(assignment)
         stated = {
             (mention.key, mention.value)
-            for turn in story.checker.read(brief, turns)
+            for turn in story.checker.check(brief, turns).turns
             for mention in turn.values
         }
         take = Take(

@@ -19,6 +19,7 @@ _BUSY_SECONDS = 60
 class OpenSqliteEventLog(SqliteEventLogStorage):
     def __init__(self, base_dir: str, inst_data: Any = None) -> None:
         self._engines: dict[str, sqlalchemy.Engine] = {}
+        self._tables: set[str] = set()
         super().__init__(base_dir, inst_data)
 
     @classmethod
@@ -29,6 +30,11 @@ class OpenSqliteEventLog(SqliteEventLogStorage):
         super().store_event(event)
         # The UI follows a run by watching this file, while new events wait in the journal beside it.
         os.utime(self.path_for_shard(event.run_id))
+
+    def has_table(self, table_name: str) -> bool:
+        if table_name not in self._tables and super().has_table(table_name):
+            self._tables.add(table_name)
+        return table_name in self._tables
 
     def dispose(self) -> None:
         while self._engines:

@@ -30,6 +30,7 @@ class Story:
     earlier: Remembered
     choices: Choices
     plan: StoryPlan
+    checker: SessionChecker
     review: Review
     store: RecordStore
 
@@ -40,10 +41,6 @@ class Story:
     @cached_property
     def sessions(self) -> SessionStore:
         return SessionStore(self.store)
-
-    @cached_property
-    def checker(self) -> SessionChecker:
-        return SessionChecker(self.plan)
 
     @cached_property
     def writer_identity(self) -> dict[str, object]:
@@ -91,10 +88,10 @@ def open_story(
     earlier = _recall_flags(source, store, instance)
     choices = resolve_choices(flags, earlier, loaded.bible.settings)
     try:
-        plan = _plan(source.name, loaded, choices.settings)
+        plan, checker = _plan(source.name, loaded, choices.settings)
     except InputError as error:
         raise InputError(f"{source.bible_path}: {error}") from error
-    return Story(source, loaded, earlier, choices, plan, load_review(source.review_path), store)
+    return Story(source, loaded, earlier, choices, plan, checker, load_review(source.review_path), store)
 
 
 def remembered_stories(home: Home) -> list[Remembered]:
@@ -110,6 +107,8 @@ def _recall_flags(source: StorySource, store: RecordStore, instance: dg.DagsterI
     return earlier.model_copy(update={"bible_path": here.bible_path}) if earlier else here
 
 
-@lru_cache(maxsize=4)
-def _plan(name: str, loaded: LoadedBible, settings: Settings) -> StoryPlan:
-    return plan_story(name, loaded.bible, settings)
+@lru_cache(maxsize=16)
+def _plan(name: str, loaded: LoadedBible, settings: Settings) -> tuple[StoryPlan, SessionChecker]:
+    """A command opens each story twice, to forecast and to run. The checker keeps its findings between."""
+    plan = plan_story(name, loaded.bible, settings)
+    return plan, SessionChecker(plan)

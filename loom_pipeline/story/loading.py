@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from loom_pipeline.errors import InputError
@@ -38,6 +39,7 @@ def load_bible(path: Path) -> LoadedBible:
     return parse_bible(_decode(data, str(path)), str(path))
 
 
+@lru_cache(maxsize=16)
 def parse_bible(text: str, source: str = "story.yaml") -> LoadedBible:
     """`source` names the text in messages."""
     _refuse_oversize(len(text), source)

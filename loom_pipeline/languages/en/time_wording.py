@@ -34,6 +34,7 @@ _PARTICLE = re.compile(
     r"\b(?:(?:mov(?:e|ed|ing)|check(?:ed)?|settled?|c[ao]me|dropped|popped|broke|kicked|joined|s[au]nk|gave"
     r"|stepped|stayed|slept|went|walked|called|got|clocked|chipped|caved|flew|rolled|set|sworn"
     rf"|(?:took|taken|brought|let|put|sent|moved|checked|booked|locked|got|called) {_PRONOUN}"
+    r"|to (?:sleep|live|work|sit|stay|swim|cook|keep \S+)"
     r"|(?:handed|turned|plugged|traded|filled|cashed)(?: \S+){0,3}) in"
     r"|(?:work(?:ed|ing)|going|carried|caught|decided|operated|agreed|settled|taken|counting|focused"
     rf"|(?:took|put|had|kept|left) {_PRONOUN}|(?:switched|turned|tried)(?: \S+){{0,3}}) on"

@@ -11,6 +11,7 @@ from loom_pipeline.orchestration.event_log import asset_key
 from loom_pipeline.orchestration.home import dagster_prefix
 from loom_pipeline.orchestration.runtime import Runtime
 from loom_pipeline.orchestration.story import Story
+from loom_pipeline.orchestration.unchanged import LastResult
 from loom_pipeline.story.discovery import StorySource
 
 RESOURCE = "loom"
@@ -74,6 +75,12 @@ def passed(version: str, metadata: Mapping[str, Any], tags: Mapping[str, str] | 
         tags=tags,
         check_results=[dg.AssetCheckResult(passed=True)],
     )
+
+
+def repeated(context: dg.AssetExecutionContext, runtime: Runtime, last: LastResult) -> Iterator[Any]:
+    """The same code would check the same data, so the gate's verdict stands too."""
+    runtime.notify(context, *last.notices)
+    yield from passed(last["record"], last.metadata)
 
 
 def refused(error: LoomError) -> Iterator[dg.AssetCheckResult]:

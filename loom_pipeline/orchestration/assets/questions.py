@@ -10,7 +10,7 @@ import dagster as dg
 from loom_pipeline.checks.evidence import check_questions
 from loom_pipeline.checks.finding import errors_in
 from loom_pipeline.errors import LoomError
-from loom_pipeline.orchestration.assets.group import StoryGroup, passed, refused
+from loom_pipeline.orchestration.assets.group import StoryGroup, passed, refused, repeated
 from loom_pipeline.orchestration.release import (
     GatedCorpus,
     Release,
@@ -23,6 +23,7 @@ from loom_pipeline.orchestration.release import (
 from loom_pipeline.orchestration.runtime import Runtime
 from loom_pipeline.orchestration.session_events import usage_metadata
 from loom_pipeline.orchestration.story import Story
+from loom_pipeline.orchestration.unchanged import LastResult, repeatable, story_state
 from loom_pipeline.questions.build import QuestionSet, build_questions
 from loom_pipeline.review.verdicts import apply_review
 from loom_pipeline.story.corpus import Corpus
@@ -36,6 +37,9 @@ def question_asset(group: StoryGroup) -> dg.AssetsDefinition:
         gate=("evidence", "Every question cites turns that exist and hold its quotes."),
     )
     def qa(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
+        if runtime.is_settled(group.source) and (last := LastResult.of(runtime.instance, group.name, "qa")):
+            yield from repeated(context, runtime, last)
+            return
         story, survey = runtime.story(group.source), runtime.survey(group.source)
         _, gated = latest_gated(runtime.instance, story.store, story.name, GatedCorpus) or (None, None)
         if gated is None or gated.stamp != current_stamp(story, survey):
@@ -48,14 +52,16 @@ def question_asset(group: StoryGroup) -> dg.AssetsDefinition:
         rewritten = {(s.brief.key, version) for s in survey.states if s.take for version in s.take.replaces}
         reviewed = apply_review(story.review, gated.corpus, asked.questions, rewritten)
         asked = asked.model_copy(update={"questions": reviewed.questions})
-        runtime.notify(context, *asked.notices, *reviewed.notices)
+        notices = (*asked.notices, *reviewed.notices)
+        runtime.notify(context, *notices)
         key = store_gated(story.store, Release(sessions=gated, questions=asked, review=reviewed.counts))
+        state = None if gated.corpus.is_partial else story_state(story, runtime.instance)
         metadata = {
             "questions": len(asked.questions),
             "by type": dict(Counter(question.type for question in asked.questions)),
             "dropped": asked.dropped,
-            "record": key,
             **usage_metadata(asked.usage),
+            **repeatable(key, state, notices),
         }
         yield from passed(key, metadata)
 

@@ -12,7 +12,14 @@ from typing import Any
 import dagster as dg
 
 from loom_pipeline.errors import InputError, LoomError
-from loom_pipeline.orchestration.assets.group import RESOURCE, StoryGroup, passed, refused, with_runtime
+from loom_pipeline.orchestration.assets.group import (
+    RESOURCE,
+    StoryGroup,
+    passed,
+    refused,
+    repeated,
+    with_runtime,
+)
 from loom_pipeline.orchestration.background import Background
 from loom_pipeline.orchestration.data_versions import read_up_to
 from loom_pipeline.orchestration.event_log import latest_record
@@ -30,6 +37,7 @@ from loom_pipeline.orchestration.session_events import (
 )
 from loom_pipeline.orchestration.session_steps import SessionSteps
 from loom_pipeline.orchestration.session_work import SessionResult, SessionWork, WorkOrder
+from loom_pipeline.orchestration.unchanged import LastResult
 
 _STAGES = {
     "brief": "What one session must and may say.",
@@ -99,6 +107,11 @@ def _corpus(group: StoryGroup) -> dg.AssetsDefinition:
     )
     def corpus(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
         story = runtime.story(group.source)
+        if runtime.is_settled(group.source) and (
+            last := LastResult.of(runtime.instance, story.name, "corpus")
+        ):
+            yield from repeated(context, runtime, last)
+            return
         indexes = story.selected_indexes(runtime.options.slice)
         if error := (yield from _write_sessions(group, runtime, indexes, announce_again=False)):
             yield from refused(error)
