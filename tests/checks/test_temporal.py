@@ -45,6 +45,33 @@ def test_sentences_that_the_rules_were_not_tuned_on_meet_the_goal(name):
     assert len(flagged) <= 0.05 * len(right), flagged
 
 
+@pytest.mark.parametrize("code", ["en", "zh"])
+def test_sentences_said_on_many_days(code):
+    lines = (SENTENCES / f"{code}_blind.tsv").read_text(encoding="utf-8").splitlines()
+    rows = [line.split("\t") for line in lines if not line.startswith("#")]
+    flagged = {text for _, day, text in rows if lint_text(text, date.fromisoformat(day), get_language(code))}
+    wrong = {text for label, _, text in rows if label == "wrong"}
+    assert flagged - wrong == set()
+    assert len(wrong - flagged) <= 0.05 * len(wrong), wrong - flagged
+
+
+@pytest.mark.parametrize(
+    ("text", "is_wrong"),
+    [
+        ("The recital got moved, it's Friday now.", False),
+        ("They pushed it back, so now it's Monday.", False),
+        ("Choir used to be midweek. It's Saturday now.", False),
+        ("It's Friday now and I still haven't heard.", True),
+        ("We moved in and it's Friday already.", True),
+        ("Let's talk tomorrow, Saturday at the latest.", False),
+        ("I'll send it tonight, Friday if not.", False),
+        ("Let's talk tomorrow, Saturday, at noon.", True),
+    ],
+)
+def test_a_new_arrangement_or_a_second_choice_is_no_claim(text, is_wrong):
+    assert bool(lint_text(text, WEDNESDAY, EN)) == is_wrong
+
+
 def test_a_finding_quotes_the_words_and_gives_the_true_weekday():
     [finding] = lint_text("We signed on Monday, 4 March and went for lunch.", WEDNESDAY, EN)
     assert (finding.code, finding.severity) == ("dialogue-date", "error")

@@ -74,7 +74,7 @@ def is_asserted(passage: Passage, start: int, end: int, may_ask: bool = False) -
     lead, rest = passage.lead(start), passage.rest(end)
     if passage.is_quoted(start) or _ELSEWHERE.match(rest) or _UNREAL.search(_FRESH_START.sub("", lead)):
         return False
-    if re.search(r"\b(?:in|over) [a-z]+,? it(?:'s| is) (?:already )?$", lead):
+    if re.search(r"\b(?:in|over) (?!(?:and|but|so|now) )[a-z]+,? it(?:'s| is) (?:already )?$", lead):
         return False
     if not rest.endswith("?") or _RHETORICAL.search(lead):
         return True

@@ -13,6 +13,7 @@ from loom_pipeline.languages.en.date_reading.assertions import (
     CLOSES,
     is_asserted,
 )
+from loom_pipeline.languages.en.date_reading.vocabulary import FULL_WEEKDAY
 from loom_pipeline.languages.passage import Passage, fold
 
 _IT_IS = re.compile(
@@ -28,6 +29,12 @@ _MEANS_NOW = re.compile(
     r"yay|ugh)(?: that)?,? $"
 )
 _SAYS_NOW = re.compile(r",? (?:already|again|now|right now|here|after all)\b")
+# After one of these, "it's Friday now" gives a new arrangement.
+_REARRANGED = re.compile(
+    r"\b(?:moved(?! (?:in|house|here|out)\b)|rescheduled|postponed|changed|switched|swapped|shifted|delayed|"
+    r"(?:pushed|put|brought) (?:\w+ )?(?:back|forward|off)|(?:used|supposed|meant|going) to be|originally)\b"
+    rf"|\b(?<!yesterday )was (?:on )?{FULL_WEEKDAY}"
+)
 # With one of these near, a bare "it's Friday" tells when that thing is.
 _SCHEDULED = re.compile(
     r"\b(?:when|what (?:day|date|month|year)|which (?:day|one)|appointment|meeting|party|deadline|exam|"
@@ -41,11 +48,15 @@ _GREETS = re.compile(
     r"(?:(?:^|[^\w ] ?|\b(?:and|and a|and a very|hi|hey|hello|oh|also|well|anyway|morning) )(?:happy|"
     r"merry|good)|\b(?:hope|hoping|trust) (?:that )?(?:you(?:'re| are)|ur|everyone(?:'s|"
     r" is)) (?:all )?(?:having|enjoying) (?:an?|your|this)|\b(?:greetings|hello|hi) (?:on|from) (?:an?|this)|"
-    r"\bare you (?:having an?|enjoying your)|\bwelcome to|\bhere (?:i am|we are) on an?|\b(?:sorry|"
+    r"\bare you (?:having an?|enjoying your)|\bwelcome to|\bhere (?:i am|we are)(?: on an?|,)|"
+    r"\b(?:i'm|i am) (?:writing|typing|sending) this on an?|\b(?:sorry|"
     rf"apologies) (?:to|for) [\w ]{{1,30}} on an?) {ADJECTIVES}$|\bthis (?=\w){ADJECTIVES}(?<!this )$"
 )
 _WHAT_A = re.compile(rf"what an? {ADJECTIVES}")
-_CHEER = re.compile(r"(?:(?:ugh|ah|yay),? )?(?:\| (?:again|already|at last)|finally,? \|)(?:[!.,].*)?")
+_CHEER = re.compile(
+    r"(?:(?:ugh|ah|yay|wow|oh|well|gosh|omg|phew|and),? )?"
+    r"(?:(?:\| (?:again|already|at last)|finally,? \|)(?:[!.,].*)?|another \|, another.*)"
+)
 _HOW_IS_YOUR = re.compile(r"\bhow(?:'?s| is) (?:your|ur|this) $")
 _YOUR = re.compile(r"\b(?:your|ur|my) $")
 _IS_GOING = re.compile(r"(?:'s| is| has been)? (?:going(?! to)|treating|off to a|been\b|so far)")
@@ -56,7 +67,7 @@ _FAREWELL = re.compile(
 _FIXED_CLAIM = re.compile(
     r"\b(?P<friday>tgif)\b(?!'s| (?:is|was|restaurant|party|drinks|mug|shirt|menu))|"
     rf"\bhappy (?P<wednesday>hump day)\b|\b(?:happy|it(?:'?s| is) {ADVERBS}the) (?P<weekend>weekend)"
-    r"(?= ?(?:$|[^\w ']|(?:and|so|now|already|i|we|you)\b))"
+    r"(?= ?(?:$|[^\w ']|(?:and|so|now|already|at last|i|we|you)\b))"
 )
 
 
@@ -97,7 +108,7 @@ def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previou
             if lead.endswith("happy ") and _GREETS.search(lead) and CLOSES.match(after)
             else None
         )
-    if re.match(r" (?:eve|in advance|for\b|tomorrow|off\b|next|this|last)", after):
+    if re.match(r" (?:eve|in advance|for\b|tomorrow|off\b|next|this(?! is)|last)", after):
         return None
     if (_YOUR.search(lead) or lead.endswith(("hope ", "how's ", "how is "))) and _IS_GOING.match(after):
         return today
@@ -107,7 +118,7 @@ def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previou
         return None
     if _GREETS.search(lead):
         return today
-    is_exclaimed = _WHAT_A.fullmatch(lead) and re.match(r"$|[!.,]| it is\b| so far\b", after)
+    is_exclaimed = _WHAT_A.fullmatch(lead) and re.match(r"$|[!.,]| (?:it|this) is\b| so far\b", after)
     if is_exclaimed or _CHEER.fullmatch(f"{lead}|{passage.rest(mention.end)[:12]}"):
         # "What a Monday!" may look back on it the day after.
         return today.widened(1 if is_exclaimed else 0, 0)
@@ -125,6 +136,11 @@ def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previou
 def _is_about_now(passage: Passage, mention: DateMention, it_is: re.Match[str], previous: str) -> bool:
     """Whether the "it" of "it's Friday" is the day itself, and not some appointment."""
     after, lead = passage.after(mention.end), it_is.string[: it_is.start()]
+    is_now = (
+        "now" in it_is["adverbs"] or lead.endswith("now ") or re.match(r",? (?:now|again|after all)", after)
+    )
+    if is_now and _REARRANGED.search(f"{fold(previous[-160:])} {passage.before(mention.start, 160)}"):
+        return False
     is_marked = re.search("only|already|finally|still|officially|somehow|currently|barely", it_is["adverbs"])
     if _MEANS_NOW.search(lead) or is_marked or _SAYS_NOW.match(after):
         return bool(CLOSES.match(after) or re.match(r" (?:i|we|you|let's|the|my)\b", after))

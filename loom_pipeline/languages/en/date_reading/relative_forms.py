@@ -55,7 +55,9 @@ _TITLE_BEFORE = re.compile(
 )
 _TITLE_AFTER = re.compile(r" (?:night (?:lights|live|fever|football)|addams|times\b|murder club)")
 _DATE_FOLLOWS = re.compile(rf"\.?,? ?\(?(?:the )?(?:\d|{MONTH})")
-_DATE_PRECEDES = re.compile(rf"(?:\d(?:st|nd|rd|th)?|\b{MONTH}|today|tomorrow|yesterday)(?:,? \(|, )$")
+_DATE_PRECEDES = re.compile(
+    rf"(?:\d(?:st|nd|rd|th)?|\b{MONTH}|{DAY_PART}|today|tomorrow|yesterday)(?:,? \(|, )$"
+)
 _OFFSET = pattern(
     rf"\b(?:(?:the |last |an? )?(?P<weekday>{FULL_WEEKDAY})|{_COUNTED}|(?:the |last )?(?P<one>{UNIT}))"
     r" (?P<way>before|prior to|after|following|from|ago) $"
@@ -238,7 +240,10 @@ def _is_short_weekday(match: re.Match[str], passage: Passage) -> bool:
     is_cued = (
         match["which"] or _DATE_PRECEDES.search(before) or re.search(r"(?:\bon|\bis|\bwas|'s) $", before)
     )
-    return bool(_DATE_FOLLOWS.match(after) or (is_cued and not after[:2].strip().isalpha()))
+    closes = not after[:2].strip().isalpha() or (
+        re.match(r" (?:and|so|but)\b", after) and passage.text[match.start("weekday")].isupper()
+    )
+    return bool(_DATE_FOLLOWS.match(after) or (is_cued and closes))
 
 
 def _period(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
@@ -267,7 +272,8 @@ DAY_FORMS: tuple[Form, ...] = (
     (
         pattern(
             rf"\b(?:(?:earlier |later )?today|tonight|this (?!night){DAY_PART}|(?P<last>last (?:night|"
-            rf"evening))|(?:(?P<yesterday>yesterday|yday)|(?P<tomorrow>tomorrow|tmrw?))(?: {DAY_PART})?)\b"
+            rf"evening))|(?:(?P<yesterday>yesterday|yday)|(?P<tomorrow>tomorrow|tmrw?))(?: {DAY_PART})?)"
+            r"(?=s?\b)"
         ),
         _named_day,
     ),

@@ -31,6 +31,11 @@ _LIST_GOES_ON = re.compile(
     r" and (?:most|all|half|part) of|,? ?(?:and |or |,|/|&|-|to |through )(?:on |maybe |then |next |"
     rf"this )?(?:{WEEKDAY}|tomorrow|today|{MONTH} \d|\d\d? {MONTH})|,? or\b"
 )
+# A second choice, and no second name for the first: "tomorrow, Wednesday at the latest".
+_FALLBACK = re.compile(
+    r",? (?:at (?:the )?(?:very )?(?:latest|earliest|outside|most|worst|best|a push|a pinch)|tops|latest|"
+    r"otherwise|if (?:not|need|that|i|we|you)|worst case)\b"
+)
 _CHANGED = re.compile(
     r"\b(?:not|n't|instead of|rather than|from|between|either|since|until|till|by|for|about|than|before|"
     r"after|to) $"
@@ -61,6 +66,8 @@ def is_same_time(passage: Passage, left: DateMention, right: DateMention) -> boo
             (right.kind == "period" or gap.startswith(("'s", "s")) or "it" in gap) and not CLOSES.match(after)
         )
         return is_meant and not is_figure and not (left.is_relative and _is_named_from_today(left, right))
+    if gap == " like " and left.kind == "weekday" and right.text.lower() == "today":
+        return bool(re.search(rf"\ban? {ADJECTIVES}$", passage.before(left.start)) and CLOSES.match(after))
     apposition = _APPOSITION.fullmatch(gap)
     if not apposition or gap.startswith(".") or passage.is_quoted(left.start):
         return False
@@ -81,6 +88,8 @@ def _is_apposition(passage: Passage, left: DateMention, right: DateMention, gap:
     before, after = passage.before(left.start), passage.after(right.end)
     if _is_named_from_today(left, right) or (left.kind == right.kind and left.kind != "period"):
         return False
+    if gap["mark"] and _FALLBACK.match(after):
+        return False
     if left.kind == right.kind and left.is_relative == right.is_relative:
         return False
     if gap["mark"] and "(" in gap["mark"]:
@@ -93,10 +102,12 @@ def _is_apposition(passage: Passage, left: DateMention, right: DateMention, gap:
             return False
         if gap["word"]:
             return left.is_relative and left.kind != "weekday"
-        return left.kind == "day" or (right.kind == "day" and (before.endswith("on ") or not before.strip()))
+        opens = re.fullmatch(rf"(?:an? |another )?{ADJECTIVES}", passage.lead(left.start))
+        return left.kind == "day" or (right.kind == "day" and (before.endswith("on ") or bool(opens)))
     if gap["mark"] in (":", "-") and "period" in (left.kind, right.kind):
         return False
-    return bool(CLOSES.match(after)) or (bool(gap["word"]) and _opens_clause(passage, left))
+    closes = CLOSES.match(after) or re.match(r" (?:i think )?(?:it|that) was ?(?:$|[^\w '])", after)
+    return bool(closes) or (bool(gap["word"]) and _opens_clause(passage, left))
 
 
 def _is_named_from_today(left: DateMention, right: DateMention) -> bool:
