@@ -121,6 +121,35 @@ def test_awkward_facts_are_confirmed():
         assert [e.key for e in plan.ledger.entries if not confirming_turns(e, corpus.sessions[0].turns)] == []
 
 
+@pytest.mark.parametrize(
+    ("about", "value", "said"),
+    [
+        ("the car that Ines drives", "a Fiat Panda", "I drive a Fiat Panda."),
+        ("the firm Ines works for", "Vista Alegre", "I work for Vista Alegre."),
+        ("the clay Ines mixes into her slip", "kaolin", "I mix kaolin into my slip."),
+        ("the town where Ines's father lives", "Tavira", "my father lives in Tavira."),
+        ("the name of Ines's cat", "Fuse", "my cat is called Fuse."),
+        ("the amount Mr Sousa owes Ines", "310 euros", "Mr Sousa owes me 310 euros."),
+        ("the price of Ines's kiln", "900 euros", "the price was 900 euros."),
+        ("the price of Ines's wheel", "900 euros", "the price of my wheel is 900 euros."),
+        ("the number of bowls Ines sells", "12345", "the number of bowls I sell is 12345."),
+        ("the day Ines teaches", "Midweek Eve", "the day I teach is Midweek Eve."),
+        ("the colour Ines prefers", "blue", "the colour I prefer is blue."),
+        ("the shop from which Ines rescued it", "Barro", "the shop from which I rescued it was Barro."),
+    ],
+)
+def test_a_fact_is_said_plainly_where_that_loses_nothing(about, value, said):
+    plan, corpus = draft_corpus(bible({"title": "Ines buys a kiln", "facts": [fact("k", value, about)]}))
+    assert said.lower() in spoken(corpus).lower()
+    assert confirming_turns(plan.ledger.entries[0], corpus.sessions[0].turns)
+
+
+def test_a_further_member_of_a_list_does_not_seem_to_replace_the_first():
+    members = [fact("wares", name, "the wares Ines sells", kind="list") for name in ("tagines", "planters")]
+    _, corpus = draft_corpus(bible(*({"title": "Ines fires the kiln", "facts": [each]} for each in members)))
+    assert re.search(r"I sell tagines now\..*I sell planters (too|as well)\.", spoken(corpus))
+
+
 def test_a_fact_told_after_it_changed_is_put_in_the_past():
     text = bible(
         {"title": "Ines signs a lease", "toldOffset": 60, "facts": [fact("rent", "640 euros")]},
@@ -155,6 +184,10 @@ def test_hostile_text_stays_text():
         ("Ines's party is cancelled", "", "bad"),
         ("Ines wins a prize", "Her late father's funeral is on her mind.", "plain"),
         ("Ines passes the exam", "", "good"),
+        ("Ines is found out over the money", "", "bad"),
+        ("Ines finds her lost cat", "", "good"),
+        ("Ines loses her fear of ladders", "", "good"),
+        ("Ines gets only half her fee for the finished mural", "", "bad"),
         ("Ines recovers from the flu", "", "good"),
     ],
 )

@@ -51,6 +51,11 @@ def retell(text, speaker=INES):
         ("Ines visits Faro with her parents. They eat well.", "I visited Faro with my parents. We ate well."),
         ("The roof leaks and the windows rattle.", "The roof leaked and the windows rattled."),
         ("First recital", "First recital"),
+        ("Ana, who sold her the kiln, says it is sound.", "Ana, who sold me the kiln, said it was sound."),
+        ("She gives it to the chef, who laughs at her.", "I gave it to the chef, who laughed at me."),
+        ("She sees the bill and vows never to go back.", "I saw the bill and vowed never to go back."),
+        ("She gives Marta her keys.", "I gave Marta my keys."),
+        ("It rains. She makes the girl empty her pockets.", "It rained."),
     ],
 )
 def test_notes_become_speech(note, spoken):
@@ -63,6 +68,13 @@ def test_pronouns_are_inferred_or_stated():
     assert retell("Ana wins. He is proud of her.", marcus) == "Ana won. I was proud of her."
     kai = describe("Kai", "they/them", "", [])
     assert retell("Kai sells their van. They are sad.", kai) == "I sold my van. I was sad."
+
+
+def test_a_contraction_is_lowered_within_a_sentence():
+    assert [notes.mid_sentence(each) for each in ("You're well.", "I'm well.")] == [
+        "you're well.",
+        "I'm well.",
+    ]
 
 
 def test_title_case_is_undone_but_names_stay():

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
+from loom_pipeline.generation.draft.cast import Cast
 from loom_pipeline.generation.draft.mood import read_news
 from loom_pipeline.generation.draft.phrasebook import read_phrases
-from loom_pipeline.generation.draft.statements import Cast
 from loom_pipeline.languages.en.retelling import lexicon, notes
 from loom_pipeline.story.session import Analysis, Observation, Stance, Tone, Turn, ValueLabel, ValueMention
 from loom_pipeline.timeline.brief import Brief, BriefEvent

@@ -1,20 +1,17 @@
 """A bible's events and facts as sentences of the chat, escaped for a raw turn."""
 
 import re
-from collections.abc import Hashable, Sequence
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 
-from loom_pipeline.checks.values import ValueFinder
-from loom_pipeline.generation.draft.phrasebook import Dealer
-from loom_pipeline.languages.en.retelling import notes
-from loom_pipeline.languages.en.retelling.people import Character, describe
+from loom_pipeline.generation.draft.cast import Cast
+from loom_pipeline.generation.draft.phrasebook import Dealer, read_phrases
+from loom_pipeline.languages.en.retelling import lexicon, notes
+from loom_pipeline.languages.en.retelling.plain_facts import is_measure, plain_fact, without_owner
 from loom_pipeline.languages.en.retelling.voice import Voice
-from loom_pipeline.story.bible import Person, Role
+from loom_pipeline.story.bible import Role
 from loom_pipeline.timeline.brief import Brief, BriefEvent, BriefFact
 from loom_pipeline.timeline.placeholders import escape, when
-from loom_pipeline.timeline.plan import StoryPlan
 
-_ASSISTANT = Character(("the ai assistant", "the assistant", "the ai"), "")
 _BEFORE_A_DATE = re.compile(
     r"(?:\b(?:on|in|at|by|for|from|since|until|during|of|early|late|the|a|her|his) )*$", re.I
 )
@@ -22,51 +19,19 @@ _HAS_SECOND_PART = re.compile(
     r"[,;:(—\"“]|\b(?:and|but|after|before|when|while|because|that|who|which|without|until|since|to)\b"
     r"|\b(?:in|on|at|for|from|of|by|up|off|out|back|over)$"
 )
+_POINTS_BACK = re.compile(r"(?:He|She|They|His|Her|Their)\b")
+# The analyzer takes a value beside these for someone else's, unless the whole topic stands with it.
+_OTHER_PEOPLE = re.compile(r"\b(?:friend|neighbou?r|colleague|cousin)'s\b|\btheir\b")
+_HAPPENED_ONCE = re.compile(
+    r"\b(?:that|where|which|who|when|I|we)\b.*"
+    r"(?<!have)(?<!has)(?<!am)(?<!is) (?:\w\w+(?<!e)ed|paid|got|took|won)\b"
+)
+_ONE_NAME = re.compile(r"(?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]*[a-rt-z]")
 _ADVICE = re.compile(
     r"^the (?P<thing>.+?) (?:that |which )?the (?:ai )?assistant (?:has )?(?P<verb>recommend|suggest)(?:s|ed)"
     r"(?P<rest> .+)?$",
     re.IGNORECASE,
 )
-
-
-class Cast:
-    """What holds for the whole story: its two people, and which event first uses each piece of text."""
-
-    def __init__(self, plan: StoryPlan) -> None:
-        self.plan = plan
-        self.values = ValueFinder(plan)
-        bible = plan.bible
-        self.characters: dict[Role, Character] = {
-            "user": self._describe(bible.persona, "user", ("the persona", "the user")),
-            "assistant": self._describe(bible.partner, "assistant", ()) if bible.partner else _ASSISTANT,
-        }
-
-    @cached_property
-    def names(self) -> frozenset[str]:
-        bible = self.plan.bible
-        values = (f"is {entry.value}" for entry in self.plan.ledger.entries if " " not in entry.value)
-        people = {person.first_name for person in self.characters.values()}
-        return frozenset(people) | notes.proper_names(
-            (bible.persona.summary, *(event.detail for event in bible.events), *values)
-        )
-
-    def is_first_use(self, event: BriefEvent, text: Hashable) -> bool:
-        return self._first_uses.get(text) == event.id
-
-    @cached_property
-    def _first_uses(self) -> dict[Hashable, str]:
-        first: dict[Hashable, str] = {}
-        for event_id in self.plan.calendar.told_in:
-            event = self.plan.events[event_id]
-            values = ((e.about, e.value, e.ended) for e in self.plan.ledger.of_event(event_id))
-            for text in (event.title, event.detail, *values):
-                first.setdefault(text, event_id)
-        return first
-
-    def _describe(self, person: Person, role: Role, more_names: tuple[str, ...]) -> Character:
-        own = (f"{event.title}. {event.detail}" for event in self.plan.bible.events if event.teller == role)
-        found = describe(person.name, person.pronouns, person.summary, own)
-        return Character((*found.names, *more_names), found.first_name, found.gender)
 
 
 class Statements:
@@ -81,14 +46,18 @@ class Statements:
         voice = self._voice(event.teller, event.teller)
         title = voice.retell(self._tidy_title(event.title, event.teller))
         told = []
+        has_gap = False
         for sentence in notes.split_sentences(event.detail):
             owner = self._cast.characters[event.teller]
             # Even a sentence that is left out may settle whom the next one is about.
             retold = voice.retell(notes.with_subject(sentence, owner, self._cast.names))
-            if retold.is_sure and self._is_safe(sentence, event.facts):
-                told.append(notes.as_sentence(retold.text))
-            elif not retold.is_sure:
+            if not retold.is_sure:
                 break
+            has_gap = not self._is_safe(sentence, event.facts) or bool(
+                has_gap and _POINTS_BACK.match(retold.text)
+            )
+            if not has_gap:
+                told.append(notes.as_sentence(retold.text))
         return self._headline(event, title.text, title.has_verb), escape(" ".join(told))
 
     def recall(self, title: str, speaker: Role, teller: Role) -> str | None:
@@ -98,33 +67,13 @@ class Statements:
         retold = self._voice(speaker, teller).retell(self._tidy_title(title, teller))
         return escape(notes.mid_sentence(retold.text, self._cast.names)) if retold.has_verb else None
 
-    def state(self, fact: BriefFact, teller: Role) -> str:
-        about, value = self._topic(fact.about, fact.speaker, teller), fact.value
-        if (advice := self._advice(fact, fact.speaker)) and not (fact.ended or fact.outdated):
-            return escape(
-                notes.as_sentence(self._dealer.phrase("facts.advice").format(**advice, value=value))
-            )
-        is_plural = notes.is_plural_phrase(about)
-        was_once = bool(
-            re.search(r"\b(?:that|where|which|who|when)\b.* (?:\w+ed|paid|got|took|won)\b", about)
-        )
-        verb = ("is", "are", "was", "were")[is_plural + 2 * (was_once and not fact.replaces)]
-        shape = "clause" if notes.is_question_like(about) else "plural" if is_plural else "single"
-        change = (
-            "ended" if fact.ended else "outdated" if fact.outdated else "changed" if fact.replaces else "new"
-        )
-        if fact.kind == "list":
-            change = "dropped" if fact.ended else "outdated_member" if fact.outdated else "member"
+    def state(self, fact: BriefFact, event: BriefEvent, was_asked: bool = False) -> str:
+        """In the plainest wording that code still reads as meant."""
         wanted = "ended" if fact.ended else "past" if fact.outdated else "asserted"
-        # The last frame keeps the value in a clause of its own, whatever words the topic holds.
-        for path in (f"facts.{change}.{shape}", f"facts.{change}.clause"):
-            frame = self._dealer.phrase(path)
-            before, after = (
-                part.format(about=about, verb=verb, was="were" if is_plural else "was")
-                for part in frame.split("{value}")
-            )
-            sentence = notes.as_sentence(before + value + after)
-            span = (len(before), len(before) + len(value))
+        for frame, words in self._wordings(fact, event, was_asked):
+            before, after = (part.format(**words) for part in frame.split("{value}"))
+            sentence = notes.as_sentence(before + fact.value + after)
+            span = (len(before), len(before) + len(fact.value))
             if self._language.values.read(sentence, *span, fact.about) == wanted:
                 break
         return escape(sentence)
@@ -143,6 +92,47 @@ class Statements:
         if not is_plain or notes.is_question_like(about) or not self._is_safe(theirs, ()):
             return None
         return None if self._cast.values.find(theirs) else escape(theirs)
+
+    def _wordings(
+        self, fact: BriefFact, event: BriefEvent, was_asked: bool
+    ) -> Iterator[tuple[str, dict[str, str]]]:
+        """Frames with their words, the most natural first."""
+        about, change = self._topic(fact.about, fact.speaker, event.teller), _change(fact)
+        may_be_brief = self._cast.is_telltale(fact.value) and not _OTHER_PEOPLE.search(about)
+        if (advice := self._advice(fact, fact.speaker)) and not (fact.ended or fact.outdated):
+            is_brief = was_asked and may_be_brief
+            yield self._dealer.phrase("facts.brief_advice" if is_brief else "facts.advice"), advice
+        plain = plain_fact(about, fact.value) if may_be_brief else None
+        if change == "member" and plain:
+            change = "member" if self._is_only_member(fact) else "further_member"
+        if plain and change in read_phrases("facts")["plain"][plain.tense]:
+            words = {"subject": plain.subject, "verb": plain.verb, "rest": plain.rest}
+            yield self._dealer.phrase(f"facts.plain.{plain.tense}.{change}"), words
+        change = _change(fact)
+        was_once = bool(_HAPPENED_ONCE.search(about))
+        # The title has just said what the price or the score is of, unless another fact has come between.
+        follows_title = may_be_brief and fact == event.facts[0]
+        if follows_title and (parts := without_owner(about)) and self._is_in_title(parts[1], event):
+            about, was_once = parts[0], is_measure(parts[0])
+        is_plural = notes.is_plural_phrase(about)
+        verb = ("is", "are", "was", "were")[is_plural + 2 * (was_once and not fact.replaces)]
+        words = {"about": about, "verb": verb, "was": "were" if is_plural else "was"}
+        shape = "clause" if notes.is_question_like(about) else "plural" if is_plural else "single"
+        if shape == "plural" and change in ("member", "dropped") and _ONE_NAME.fullmatch(fact.value):
+            shape = "named"
+        yield self._dealer.phrase(f"facts.{change}.{shape}"), words
+        # The last frame keeps the value in a clause of its own, whatever words the topic holds.
+        yield self._dealer.phrase(f"facts.{change}.clause"), words
+
+    def _is_only_member(self, fact: BriefFact) -> bool:
+        """Whether nothing was on the list before it. If something was, "too" keeps it there."""
+        plan = self._cast.plan
+        held = plan.ledger.holding(fact.key, (self._brief.start.date() - plan.bible.start_date).days)
+        return not held or held[0].value == fact.value
+
+    def _is_in_title(self, words: str, event: BriefEvent) -> bool:
+        content = self._language.words.content
+        return bool(content(words)) and set(content(words)) <= set(content(event.title))
 
     def _headline(self, event: BriefEvent, title: str, is_clause: bool) -> str:
         if not is_clause:
@@ -200,10 +190,21 @@ class Statements:
     def _topic(self, about: str, speaker: Role, teller: Role) -> str:
         # A word in front keeps the topic's first word from being taken for the start of a sentence.
         retold = self._voice(speaker, teller).retell(f"; {about.rstrip('.?')}", past=False)
-        spoken = re.sub(r" (?:that|which|whom) (?=(?:I|you|we|my) )", " ", retold.text[1:].strip() or about)
+        spoken = re.sub(
+            r"(\S+) (?:that|which|whom) (?=(?:I|you|we|my) )",
+            lambda link: link[0] if link[1] in lexicon.PREPOSITIONS else f"{link[1]} ",
+            retold.text[1:].strip() or about,
+        )
         return notes.with_article(notes.mid_sentence(spoken, self._cast.names), self._cast.names)
 
     def _voice(self, speaker: Role, teller: Role) -> Voice:
         characters = self._cast.characters
         listener = characters["assistant" if speaker == "user" else "user"]
         return Voice(characters[speaker], listener, "speaker" if speaker == teller else "listener")
+
+
+def _change(fact: BriefFact) -> str:
+    """What happens to the fact, as facts.yaml names it."""
+    if fact.kind == "list":
+        return "dropped" if fact.ended else "outdated_member" if fact.outdated else "member"
+    return "ended" if fact.ended else "outdated" if fact.outdated else "changed" if fact.replaces else "new"

@@ -2,10 +2,11 @@
 
 from itertools import pairwise
 
+from loom_pipeline.generation.draft.cast import Cast
 from loom_pipeline.generation.draft.mood import News, read_news
 from loom_pipeline.generation.draft.outline import Exchange, Point, Thread
 from loom_pipeline.generation.draft.phrasebook import Dealer
-from loom_pipeline.generation.draft.statements import Cast, Statements
+from loom_pipeline.generation.draft.statements import Statements
 from loom_pipeline.timeline.brief import Brief, BriefEvent
 
 # News older than this was kept back for a while.
@@ -28,7 +29,7 @@ class Telling:
         for fact in event.facts:
             if fact.speaker == event.teller:
                 is_fresh = self._cast.is_first_use(event, (fact.about, fact.value, fact.ended))
-                points.append(Point("fact", self._statements.state(fact, event.teller), is_fresh, fact))
+                points.append(Point("fact", self._statements.state(fact, event), is_fresh, fact))
         answers = [fact for fact in event.facts if fact.speaker != event.teller]
         return Thread(event, read_news(event.title, event.detail), points, answers)
 
@@ -50,15 +51,15 @@ class Telling:
             if not any(point.is_fresh for point in group) and not (is_crowded and lead == "next"):
                 says += self._dealer.phrases("aside", "events.aside.first", "events.aside.second")
             exchanges.append(Exchange(event.teller, says, reply))
+        # A cause names another event, so it stays out of the turn that gives this one's date.
+        if len(groups) > 1 and len(groups[1]) < 3:
+            exchanges[1].says += self._cause(event)
         if event.photo:
             shared = exchanges[min(1, len(exchanges) - 1)]
             shared.photo_of = event.id
             if not is_crowded:
                 shared.says.append(self._dealer.phrase("events.photo"))
                 shared.reply.insert(int(len(groups) == 1), self._dealer.phrase("replies.photo"))
-        # A cause names another event, so it stays out of the turn that gives this one's date.
-        if len(groups) > 1 and len(groups[1]) < 3:
-            exchanges[1].says += self._cause(event)
         if thread.has_feeling:
             exchanges.append(self._feeling(thread))
         return self._with_answers(thread, exchanges)
@@ -122,7 +123,7 @@ class Telling:
     def _with_answers(self, thread: Thread, exchanges: list[Exchange]) -> list[Exchange]:
         teller = thread.event.teller
         for place, fact in enumerate(thread.answers):
-            answer = [self._statements.state(fact, teller)]
+            answer = [self._statements.state(fact, thread.event, was_asked=place < thread.asks)]
             if place < thread.asks:
                 asks = self._dealer.phrases(
                     "ask", "events.before_asking.first", "events.before_asking.second"

@@ -2,10 +2,11 @@
 
 from loom_pipeline.errors import InputError
 from loom_pipeline.generation.draft.analyzer import analyze_session
+from loom_pipeline.generation.draft.cast import Cast
 from loom_pipeline.generation.draft.outline import Exchange, Outline, Thread, share_out, weave
 from loom_pipeline.generation.draft.phrasebook import Dealer, Phrasebook, join_phrases
 from loom_pipeline.generation.draft.small_talk import SmallTalk
-from loom_pipeline.generation.draft.statements import Cast, Statements
+from loom_pipeline.generation.draft.statements import Statements
 from loom_pipeline.generation.draft.telling import Telling
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.story.bible import Role
@@ -15,7 +16,7 @@ from loom_pipeline.timeline.placeholders import escape
 from loom_pipeline.timeline.plan import StoryPlan
 
 # Raise it whenever a rule or a phrase changes: stored sessions then go stale.
-DRAFT_VERSION = 1
+DRAFT_VERSION = 2
 
 
 class DraftWriter:

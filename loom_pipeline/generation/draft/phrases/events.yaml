@@ -8,7 +8,7 @@ dated_phrase: ["The big thing {when} was {title}.", "The main event {when} was {
 lead:
   first:
     light: [
-      "", "I have some news.", "Time for an update.", "Here's the latest.", "Something to report.",
+      "", "I have some news.", "Time for an update.", "Here's the latest.", "Guess what.",
       "Let me catch you up.", "Things have been happening.",
       ]
     heavy: [
@@ -19,7 +19,7 @@ lead:
     light: [
       "Anyway, I have actual news.", "Now for what I came to tell you.",
       "That isn't really why I wrote, though.", "On to the real news.",
-      "I do have something to report, too.",
+      "I do have some news, too.",
       ]
     heavy: [
       "I've been stalling, to be honest.", "That isn't really why I wrote.",
@@ -29,7 +29,7 @@ lead:
   next:
     light: [
       "There's more.", "That isn't all.", "Another thing.", "And there's something else.",
-      "I have other news too.", "Next item.", "One more piece of news.",
+      "I have other news too.", "While I think of it, more news.", "One more piece of news.",
       ]
     heavy: [
       "There's something harder, too.", "There's something else, and it isn't good.",
@@ -54,11 +54,11 @@ lead:
     "I should have mentioned this sooner.", "Here's something I left out at the time.",
     ]
 
-to_facts: ["", "Well,", "So,", "For the record,", "Let me see.", "Here's where things stand.", "Since you ask,"]
-next_fact: ["", "Also,", "Oh, and", "And", "Apart from that,"]
+to_facts: ["", "Well,", "So,", "By the way,", "Let me see.", "Oh, yes.", "Oh, and"]
+next_fact: ["", "Also,", "Oh, and", "And", "Plus,"]
 cause:
   - It all goes back to when {clause}.
-  - Really, it started when {clause}.
+  - I can trace it back to when {clause}.
   - One thing led to another after {clause}.
   - It came about after {clause}.
   - It follows on from when {clause}.

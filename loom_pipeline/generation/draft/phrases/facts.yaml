@@ -1,5 +1,24 @@
 # How a fact is said: by what happens to it, and by whether its topic is a singular noun phrase, a plural one,
-# or a clause such as "where I live".
+# or a clause such as "where I live". A named member of a list is one thing with a name.
+
+# For a topic that can be turned round ("the car I drive"), by the tense of its verb.
+plain:
+  present:
+    new: &says ["{subject} {verb} {value}{rest}"]
+    changed: ["{subject} {verb} {value}{rest} now", "These days {subject} {verb} {value}{rest}"]
+    member: ["{subject} {verb} {value}{rest} now"]
+    further_member: &too ["{subject} {verb} {value}{rest} too", "{subject} {verb} {value}{rest} as well"]
+    ended: &no_longer ["{subject} no longer {verb} {value}{rest}"]
+    dropped: *no_longer
+  perfect:
+    new: *says
+    changed: ["Now {subject} {verb} {value}{rest} instead"]
+    member: *says
+    further_member: *too
+  past:
+    new: *says
+    member: *says
+    further_member: *too
 
 new:
   single: &new ["{about} {verb} {value}"]
@@ -23,7 +42,8 @@ member:
   single: &member [
     "As for {about}, the list now includes {value}", "When it comes to {about}, the list includes {value} now",
     ]
-  plural: ["{about} now include {value}", "{about} include {value} now"]
+  plural: ["{about} now include {value}", "You can add {value} to {about}"]
+  named: ["{value} is now one of {about}"]
   clause: *member
 outdated_member:
   single: &outdated_member [
@@ -34,8 +54,10 @@ outdated_member:
 dropped:
   single: &dropped ["As for {about}, the list no longer includes {value}"]
   plural: ["{about} no longer include {value}"]
+  named: ["{value} is no longer one of {about}"]
   clause: *dropped
 
 ask: ["Can you tell me {about}?", "Could you fill me in on {about}?", "What about {about}?"]
 ask_advice: ["What {thing} would you {verb}{rest}?", "Which {thing} do you {verb}{rest}?"]
 advice: ["The {thing} I'd {verb}{rest} is {value}"]
+brief_advice: ["I'd {verb} {value}"]

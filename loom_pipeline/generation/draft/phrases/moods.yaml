@@ -6,7 +6,7 @@ harmless:
   - dead (?:battery|phone|laptop|car|van|truck|pickup|end|line|heat)|day of the dead|murder mystery|funeral suit
   - falls? (?:in love|asleep|for)|fell (?:in love|asleep|for)|breaks? (?:even|ground)|crash course|fires? (?:up|the kiln)
   - los(?:es|t|e|ing) (?:\w+ )?(?:weight|kilos|pounds|kg)|fire (?:drill|station|safety|pit)|(?:a|short|lunch|coffee) break
-  - (?:for|helps?|rescues?) an? (?:injured|sick|ill|lost)
+  - (?:for|helps?|rescues?) an? (?:injured|sick|ill|lost)|(?:to|for|visits) (?:\S+ ){1,3}(?:sick|ill)(?= \w)|broken even
 grave:
   - die[sd]?|dying|death|dead|passe[sd] away|passing of|funeral|memorial|burial|buries|buried|wake for|obituary
   - killed|murder\w*|suicide|overdose\w*|drown\w*|fatal\w*|widow(?:ed)|mourn\w*|griev\w*|grief|bereave\w*|ashes
@@ -22,16 +22,19 @@ bad:
   - flood\w*|leak\w*|bursts?|cracks?|cracked|fire|storm|damag\w+|ruin\w*|destroy\w*|stolen|steals?|theft|robbed|burgl\w+|scam\w*|hacked
   - argu\w+|fights?|quarrel\w*|divorc\w+|splits? up|separat\w+|dumped|cheat\w+|betray\w*|complaint|sued|lawsuit|fined|arrest\w*|debt|bankrupt\w*
   - miss(?:es|ed|ing)|cancel\w*|denied|refused|turned down|suspended|runs? away|ran away|wanders?|disappears?|care home|shuts? down|closes down
+  - found (?:out over|guilty)|is found out|accus\w+|towed|clamped|repossess\w+
   - rent (?:rises|goes up|increase)|raises (?:\S+ )?rent
 # Good news, whatever trouble the title also names.
 relief:
-  - recover(?:s|ed)|all-clear|remission|discharged|pays off|paid off|reconcil\w+|makes up with|is found|comes home safe
+  - recover(?:s|ed)|all-clear|remission|discharged|pays off|paid off|reconcil\w+|makes up with|is found(?! out| guilty| dead)|comes home safe
+  - finds? (?:\S+ ){1,2}(?:lost|missing|stolen)|(?:loses|overcomes|conquers) \w+ fear|quits (?:smoking|drinking)
 good:
   - wins?|won|award\w*|prize|medal|pass(?:es|ed)?|graduat\w+|promot\w+|accept(?:s|ed)|earns?|qualif\w+|celebrat\w+|a raise
+  - pay (?:rise|raise)|(?:has|have) (?:a|her|his|their) (?:first |second )?baby|gets (?:an?|the) (?:job|apprenticeship|scholarship|grant|visa)
   - marri\w+|marry|gets engaged|engagement|proposes|born|gives birth|adopt\w*|anniversary|birthday|party|holiday|vacation|honeymoon
   - opens|opening|launch\w*|publish\w*|finish\w*|complet\w+|lands?|new job|is hired|is given|is offered|sells out|succe\w+|reunit\w+
   - first (?:\w+ ){0,2}(?:recital|concert|sale|harvest|customer|show|marathon|race|colony|hive|order|watch|dog|home|gig|exhibition)
 thwarted:
-  - not|never|no|fails?|failed|cancel\w*|calls? off|called off|postpon\w+|miss(?:es|ed)|without|ruin\w*|\w+n't
+  - not|never|no|fails?|failed|cancel\w*|calls? off|called off|postpon\w+|miss(?:es|ed)|without|ruin\w*|\w+n't|only half|barely
 distress:
   - cries|tears|sobs|ashamed|guilt\w*|devastat\w+|heartbroken|furious|miserable|lonely|alone|terrified|regrets?|disaster|dread\w*|sad|upset

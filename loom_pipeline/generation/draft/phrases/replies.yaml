@@ -8,7 +8,7 @@ opening:
     "Now that's proper news.",
     ]
   plain: [
-    "Oh, really?", "Ah, I see.", "So that's happened.", "Huh.", "Oh, I didn't know that.",
+    "Oh, really?", "Ah, I see.", "Oh, I had no idea.", "Is that so?", "Oh, I didn't know that.",
     "Thanks for telling me.", "Well now.", "Oh, right.", "That's news to me.", "I'm glad you told me.",
     "Ah.", "I hadn't heard.", "Oh!",
     ]
@@ -68,17 +68,17 @@ detail:
     ]
 fact:
   state: [
-    "That's useful to know.", "I'll keep that in mind.", "Good to have the specifics.",
-    "That makes it concrete.", "I'll remember that.", "That's clear.", "It helps to know the details.",
+    "That's useful to know.", "I'll keep that in mind.", "Good to know.",
+    "Got it.", "I'll remember that.", "Thanks for filling me in.", "It helps to know the details.",
     ]
   changed: [
-    "So things have shifted.", "That's a change from before.", "I'll forget the old version.",
-    "Good to be up to date.", "That's different from what I had in mind.",
+    "So things have shifted.", "That's a change from before.", "So that's new.",
+    "Good to be up to date.", "That's quite a switch.",
     "Changes like that take a while to bed in.", "I'm glad you updated me.",
     ]
   list: [
-    "I'll add that to the tally.", "That's one to keep track of.", "Consider it added.",
-    "That goes on my mental list.", "I'll count that in.", "I'm keeping track.", "I'll remember that one.",
+    "That's a new one to me.", "I'll try to keep up.", "I didn't know that.", "I'm glad you mentioned it.",
+    "I'll bear that in mind.", "I'm with you.", "I'll remember that one.",
     ]
   preference: [
     "It's useful to know what suits you.", "Knowing your own taste saves a lot of time.",
@@ -86,7 +86,7 @@ fact:
     "You know what you like.", "That tells me something about you.",
     ]
   ended: [
-    "So that chapter has closed.", "That's an ending of sorts.", "I won't count that any more.",
+    "So that chapter has closed.", "That's an ending of sorts.", "So that's behind you.",
     "It's strange when something drops out of the picture.", "That leaves a gap.",
     "I'll remember that's over.", "That will take some getting used to.",
     ]
@@ -111,14 +111,13 @@ ask:
       ]
   fact:
     light: [
-      "What else should I know?", "Where does that leave things?", "What are the specifics?",
-      "Any details worth noting?", "What does it mean in practice?", "Anything else to add?",
-      "What's the practical side?", "So how do things stand?", "Is there more?", "Give me the particulars.",
+      "What else should I know?", "What else?", "Anything else?", "Go on.", "What else can you tell me?",
+      "Anything to add?", "Have you left anything out?", "Keep going.", "Is there more?", "Tell me the rest.",
       ]
     heavy: [
-      "Where does that leave things?", "Is there anything else I should know?", "How do things stand now?",
-      "What does it mean in practice?", "Has anything else changed?", "Is there more?",
-      "What about the practical side?", "Go on, if you can.", "What else is there to deal with?",
+      "Is there anything else?", "Is there anything else I should know?", "I'm still listening.",
+      "What else is on your mind?", "Do go on.", "Is there more?",
+      "Was there more you wanted to say?", "Go on, if you can.", "Anything you'd like to add?",
       "Tell me the rest when you're ready.",
       ]
   feeling:
@@ -132,7 +131,7 @@ ask:
 wish:
   good: [
     "Enjoy it.", "I hope you get to savour it.", "Long may it last.", "I'm really pleased.",
-    "Do mark the occasion.", "Here's to more of that.", "Keep me posted.", "Hold on to the feeling.",
+    "I'm happy for you.", "Here's to more of that.", "Keep me posted.", "Hold on to the feeling.",
     "I hope there's more to come.", "Thanks for sharing it.",
     ]
   plain: [
@@ -168,7 +167,7 @@ comfort:
 answered:
   first: [
     "", "I hope that helps.", "That's the short version.", "That should get you started.",
-    "So there you have it.", "Make a note of that.", "That's my answer.",
+    "So there you have it.", "It's worth a look.", "That's my answer.",
     ]
   second: [
     "[Ask|Just ask|Do ask] if you want [more detail|the longer version].",

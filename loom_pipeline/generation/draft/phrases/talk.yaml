@@ -6,8 +6,8 @@ hello:
   friend: ["Hi {name}.", "{name}, hello.", "Hey {name}.", "Hello, {name}.", "Hey, it's me."]
 
 first:
-  - "[Quick|Small|Everyday|Practical|Random|Boring|Minor|Silly] [question|query|one|matter][| for you| to start with]."
-  - "[I could use|I need|I'm after|I'd like] [a hand|some advice|a second opinion|a tip][| with something| on something small]."
+  - "[Quick|Small|Everyday|Practical|Random|Boring|Minor|Silly] [question|query|one|thing][| for you| to start with]."
+  - "[I could use|I need|I'm after|I'd like] [a hand|some advice|a second opinion|a tip][| here| on something small]."
 change:
   - "[|Oh, and |Right, |Okay, |Also, |Now, ][something unrelated|a different subject|a small thing|a change of topic|a practical question|one for the everyday pile][| while I'm here| before I forget]."
 answer:
@@ -51,7 +51,7 @@ look_back:
       "Do you remember when {clause}?",
       ]
     light: [
-      "It feels like another life.", "I didn't know what I was in for.", "A lot has followed from that.",
+      "It already feels a while back.", "I didn't know what I was in for.", "A lot has followed from that.",
       "It's funny how things add up.", "I see it a bit differently now.", "It seemed so big at the time.",
       "So much has happened since.",
       ]
@@ -71,7 +71,7 @@ look_back:
       ]
     then: [
       "", "It's worth looking back sometimes.", "You only see the shape of things afterwards.",
-      "I'm glad you brought it up.", "Memory keeps its own hours.", "It's all part of the same story.",
+      "I'm glad you brought it up.", "Funny what comes back to us.", "It's all part of the same story.",
       "Talk about it whenever you like.",
       ]
   other:
@@ -142,7 +142,7 @@ goodbye:
     "I'm glad I said something.",
     ]
 farewell:
-  turn: ["", "Of course.", "Okay.", "All right.", "Sure.", "No problem.", "Understood."]
+  turn: ["", "Of course.", "Okay.", "All right.", "Sure.", "No problem.", "Right you are."]
   light: [
     "Good to hear from you.", "I enjoyed that.", "Always a pleasure.", "Off you go.",
     "Thanks for stopping by.", "It was good to talk.", "Hope the rest goes smoothly.",

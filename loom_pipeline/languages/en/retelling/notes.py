@@ -54,13 +54,13 @@ def as_sentence(text: str) -> str:
 def mid_sentence(text: str, names: Container[str] = ()) -> str:
     """Lower the first letter, unless it starts a name."""
     first, *rest = [word.text for word in split_words(text)[:2]] or [""]
-    low = first.lower().removesuffix("'s")
+    low = re.sub("'(?:s|re|ve|ll|d)$", "", first.lower())
     is_ordinary = low in lex.FUNCTION_WORDS | lex.NUMBERS or (
         bool(lex.classes(low)) and not (rest and _opens_as_name(first, rest[0]))
     )
     return (
         text[0].lower() + text[1:]
-        if is_ordinary and first != "I" and first not in names and not first[1:2].isupper()
+        if is_ordinary and low != "i" and first not in names and not first[1:2].isupper()
         else text
     )
 
@@ -141,7 +141,10 @@ def is_plural_phrase(phrase: str) -> bool:
     for position, word in enumerate(split_words(phrase)):
         is_link = word.low in lex.FUNCTION_WORDS - {"first", "home", "back", "only"}
         is_modifier = word.low.endswith(("ed", "ing")) and lex.is_plural(head)
-        if position and (is_link or is_modifier or not word.is_word):
+        # "The amount Tom owes".
+        opens_clause = word.text.istitle() and position > 1 and "ADJ" not in lex.classes(head)
+        opens_clause = opens_clause and phrase.split()[position - 1 : position] == [head]
+        if position and (is_link or is_modifier or opens_clause or not word.is_word):
             break
         head = word.low
     return lex.is_plural(head) or bool(lex.present_lemma(head) and lex.is_only_verb(head))

@@ -153,6 +153,9 @@ class _Tagger:
             "all",
         )
         is_likely = lex.present_lemma(word.low) in lex.MOSTLY_VERBS
+        # "The plants bought by neighbours".
+        if not is_likely and lex.is_past(after.low) and next_word(self._words, position + 1).low == "by":
+            return False
         follows_name = before.low == "that" or before.text[0].isupper()
         if follows_name and after.low != "of" and (is_likely or takes_object or before.low == "that"):
             return self._awaited != "no" or is_likely
@@ -175,7 +178,7 @@ class _Tagger:
         word, link = self._words[position], self._words[previous]
         after = self._words[position + 1] if position + 1 < len(self._words) else Word("", "")
         low = word.low
-        if not self._verbs:
+        if not self._verbs or (link.low == "," and self._closes_opening_aside(previous)):
             opening = self._words.index(next(w for w in self._words if w.low == link.low))
             is_verb = low in lex.AUXILIARIES or lex.present_lemma(low) in lex.MOSTLY_VERBS
             if link.low == "," and 0 < opening < previous and (is_verb or lex.present_lemma(low)):
@@ -201,6 +204,13 @@ class _Tagger:
             partner = partners[0] if is_resumed or is_relative else partners[-1]
             word.form, word.subject = form, partner.subject
 
+    def _closes_opening_aside(self, comma: int) -> bool:
+        """In "Ana, who sold it, says", the main verb is still to come."""
+        commas = [place for place, word in enumerate(self._words[:comma]) if word.low == ","]
+        if len(commas) != 1 or any(word.form for word in self._words[: commas[0]]):
+            return False
+        return self._words[commas[0] + 1].low in ("who", "whom", "which")
+
     def _is_coordinated_verb(self, lemma: str, position: int, previous: int, after: Word) -> bool:
         word, link, last = self._words[position], self._words[previous], self._words[previous - 1]
         if word.low == lemma:
@@ -214,6 +224,8 @@ class _Tagger:
         if after.low in lex.DETERMINERS | lex.OBJECTS | lex.NUMBERS | lex.PARTICLES or after.party:
             return True
         if after.text[:1].isupper() or after.text[:1].isdigit() or link.low in ("but", "then"):
+            return True
+        if lemma in ("vow", "plan", "promise", "offer") and next_word(self._words, position).low == "to":
             return True
         if link.low == ",":
             return lemma in lex.MOSTLY_VERBS and after.is_word and after.low not in lex.COORDINATORS

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from loom_pipeline.languages.en.retelling import lexicon as lex
+from loom_pipeline.languages.en.retelling.doubt import Doubt
 from loom_pipeline.languages.en.retelling.people import PRONOUNS, Character, Gender
 from loom_pipeline.languages.en.retelling.tagging import (
     Party,
@@ -34,7 +35,7 @@ _TAKES_TWO_OBJECTS = re.compile(
     r"(?:giv|gave|offer|send|sent|lend|owe|cost|charg|teach|taught|bring|brought)"
 )
 _STILL_TRUE = re.compile(
-    r"\b(?:now|these days|nowadays|any ?more|still(?! (?:a|the)\b)|so far)\b", re.IGNORECASE
+    r"\b(?:now|these days|nowadays|any ?more|(?<!, )still(?! (?:a|the)\b)|so far)\b", re.IGNORECASE
 )
 _DESCRIPTION = re.compile(r"(?:It|He|She)(?: is|['’]s) an? ")
 _NAMED_RELATIVE = re.compile(r"(\b(?:her|his|their|\w+['’]s) [a-z]+), ([A-Z]\w+),(?= [a-z])(?! who)")
@@ -64,14 +65,16 @@ class Voice:
         self._they: str | None = None
         # A third person of unknown gender has become the subject, and may be either pronoun.
         self._has_stranger = False
+        self._doubt = Doubt(self._people[owner].gender, owner)
 
     def retell(self, sentence: str, past: bool = True) -> Retold:
         words = self._mark_names(split_words(self._without_asides(_CONTRACTED.sub(_uncontract, sentence))))
         tag_verbs(words)
         persons, is_sure = self._resolve(words)
+        is_sure &= self._doubt.is_clear(words)
         verbs = [word for word in words if word.form]
         # A writer who mixes tenses means the present ones.
-        past = past and not _STILL_TRUE.search(sentence) and not (verbs and verbs[0].form == "past")
+        past = past and not _STILL_TRUE.search(sentence) and not _opens_in_the_past(words)
         past = past and not (_DESCRIPTION.match(sentence) and 0 not in persons)
         subjects = {word.subject for word in verbs}
         pairs = {position for position in persons if _is_paired(words, position, subjects)}
@@ -139,6 +142,8 @@ class Voice:
             elif gender:
                 party = self._referent(gender, words, position)
                 is_object = _slot(words, position, position in subjects) == 1
+                if is_object and self._is_acted_on(gender, subject_party, subjects):
+                    party = self._owner
                 if word.low.endswith("self") and first_subject is not None and first_subject < position:
                     party = subject_party
                 if party and not (is_object and party == subject_party and _is_direct(words, position)):
@@ -148,9 +153,15 @@ class Voice:
                     is_sure &= not (position == first_subject and gender in self._rivals and describes)
             else:
                 self._note_other(words, position, position == first_subject, position in subjects)
-            if position in subjects and word.low not in lex.RELATIVES:
+            is_other_who = word.low == "who" and not any(w.party for w in words[:position][-2:])
+            if position in subjects and (word.low not in lex.RELATIVES or is_other_who):
                 subject_party = None if word.is_possessive else word.party
         return persons, is_sure
+
+    def _is_acted_on(self, gender: Gender, subject: Party | None, subjects: set[int | None]) -> bool:
+        """In "Tom helps him", with no other man about, "him" is the owner of the notes."""
+        is_owners = gender == self._people[self._owner].gender and gender not in self._rivals
+        return is_owners and self._has_stranger and subject is None and bool(subjects)
 
     def _referent(self, gender: Gender, words: list[Word], position: int) -> Party | None:
         if gender not in self._referents and self._people[self._owner].gender is None:
@@ -186,6 +197,13 @@ class Voice:
                 for each in (gender,) if gender else ("she", "he"):
                     self._referents[each] = None
                 self._has_stranger = not gender
+
+
+def _opens_in_the_past(words: list[Word]) -> bool:
+    """The verb of "Ana, who sold it, says" is "says"."""
+    verbs = [position for position, word in enumerate(words) if word.form]
+    is_aside = len(verbs) > 1 and any(word.low in ("who", "whom", "which") for word in words[: verbs[0]])
+    return bool(verbs) and words[verbs[is_aside]].form == "past"
 
 
 def _spells(found: list[Word], parts: list[str]) -> bool:
