@@ -67,12 +67,27 @@ _PLAN = re.compile(
     r"|wonder(?:s|ed|ing)?|want(?:s|ed)?|expect(?:s|ed|ing)?|aim(?:s|ing)? (?:to|for)|assum(?:e|ed|ing)"
     r"|going to (?!the\b|a\b|my\b|$)|due to (?:go|be|start|rise)|toying|debating|leaning|looking into"
     r"|dream(?:s|t|ed|ing)?|unsure|doubt|rumou?r|allegedly|likely|someday|one day|(?:almost|nearly) \w+ed"
-    r"|(?:almost|nearly) (?:took|bought|went|got|chose)|next (?:week|month|year))\b|'ll\b"
+    r"|threaten(?:s|ed|ing)?|pretend(?:s|ed|ing)?|let's say|apparently|i (?:hear|heard|read) (?:that|the|it)"
+    r"|(?:was|were) (?:afraid|worried|meant to)|feared"
+    r"|(?:a|some|every) chance (?:that|the|it|of|i|we|he|she|they)"
+    r"|either|(?:almost|nearly) (?:took|bought|went|got|chose)|next (?:week|month|year))\b|'ll\b"
     r"|'d (?:like|love|be|have|get|take|need|pay|go|move|buy|want|try)\b|\bgoing to \w+ $"
 )
 _DENIAL = re.compile(
     r"n't\b|\b(?:not|never|no|nor|neither|cannot|without|dont|didnt|isnt|wasnt|instead of|rather than"
     r"|decided against|turned down|ruled out|refused?|denied|declined|rejected)\b"
+)
+# A bound is not the value. "I handed over" sets none.
+_BOUND = re.compile(
+    r"(?:\b(?:(?<!no )(?:less|more|fewer|higher|lower) than|nowhere near|far from|hardly|almost|nearly"
+    r"|at (?:least|most)|anything but|(?:is|was|are|were|costs?|pay|paid|well|just|way|bit) "
+    r"(?:over|under|above|below))|'s (?:over|under|above|below)) $"
+)
+_LIE = re.compile(r"\bi (?:lied|was (?:wrong|lying|joking)) (?:when|about)\b")
+_TAKEN_BACK = re.compile(
+    r"^\W*(?:(?:and|but|actually|wait|no|sorry|oh|hang on)\W+)*(?:scratch that|forget that|ignore that"
+    r"|(?:that's|that is) (?:wrong|not (?:right|true))|i (?:take that back|misspoke|got that wrong)"
+    r"|(?:i|we) (?:said no|refused|turned (?:it|that|him|her|them) down))\b"
 )
 _ENDING = re.compile(
     r"\b(?:stop(?:ped)?|quit|g[ai]ven? up|c[oa]me off|done with|got rid of|dropped(?! to))\b"
@@ -81,12 +96,14 @@ _NO_LONGER = re.compile(r"\b(?:no longer|no more(?! than))\b")
 _ANY_MORE = re.compile(r"\b(?:any ?more|any longer)\b")
 _EARLIER = re.compile(
     r"(?<!'m )(?<!am )(?<!get )(?<!got )(?<!getting )\bused to\b|\b(?:formerly|back then)\b"
+    r"|\b(?:up|down) from $"
 )
 _CONDITION = re.compile(r"^\W*(?:(?:and|but|so|only|even|what) )?(?:if|unless|assuming|suppose|provided)\b")
 _DOUBT_ALONE = re.compile(
     r"^\W*(?:(?:and|but|or|so|though|well) )?(?:maybe|perhaps"
     r"|probably|possibly|hopefully|in theory|supposedly"
-    r"|i (?:think|guess|hope|suppose|reckon|believe)|(?:just )?kidding|not really|or not|i wish|or so i \w+"
+    r"|i (?:think|guess|hope|suppose|reckon|believe)|(?:just |only )?(?:kidding|joking)"
+    r"|i forget|i can't remember|not really|or not|i wish|or so i \w+"
     r"|(?:i'm )?not (?:sure|certain)(?: yet)?|(?:it's|that's"
     r"|nothing is|nothing's) (?:not )?(?:decided|confirmed"
     r"|final|settled) yet|(?:i )?haven't decided(?: yet)?|we'll see)\W*$"
@@ -98,7 +115,7 @@ _DENIAL_AFTER = re.compile(
 )
 _PLAN_AFTER = re.compile(
     r"^\W*(?:\w+ ){0,2}?(?:might|may|could|would|is (?:an|one|just an) (?:option|idea)|is a possibility"
-    r"|is the plan)\b|\b(?:if|unless|maybe|perhaps|someday|hopefully)\b"
+    r"|is the plan)\b|\b(?:if|unless|maybe|perhaps|someday|hopefully)\b|^\W*or \W?\d"
 )
 _QUESTION_OPENING = re.compile(
     r"^\W*(?:(?:and|but|so|or) )?(?:(?:is|are|was|were|do|does|did|can|could|should|would|will|have|has|am)"
@@ -165,6 +182,12 @@ class EnglishValues(ValueMatching):
             or any(_DOUBT_ALONE.match(clause) for clause in (*earlier[-2:-1], *later[1:], next_sentence))
         ):
             return "planned"
+        if (
+            _BOUND.search(lead)
+            or _LIE.search(sentence)
+            or any(map(_TAKEN_BACK.match, (*later[1:], next_sentence)))
+        ):
+            return "denied"
         if _NO_LONGER.search(lead) or re.match(r"\W*(?:is|are) no longer", tail):
             return "ended"
         if _DENIAL.search(lead) or _DENIAL_AFTER.match(tail):
