@@ -32,11 +32,11 @@ class QuestionWording(Protocol):
     def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
         """A bible's own question made to ask this, or nothing if it may mean something else."""
 
-    def suggested_by(self, speaker: Speaker, about: str, cast: Cast) -> list[str]:
-        """Questions about the value that this speaker put forward."""
+    def given_by(self, speaker: Speaker, about: str, value: str, cast: Cast) -> list[str]:
+        """Questions about what this speaker put forward, or nothing if nobody would offer such a value."""
 
-    def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:
-        """Questions about the value that this event brought about."""
+    def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
+        """Questions that take for granted a change after this event, and ask for the new value."""
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]: ...
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 
 from loom_pipeline.questions.said_facts import KeyHistory
 from loom_pipeline.questions.transcript import Passage, Place
@@ -61,7 +62,7 @@ class AdversarialQuestions:
             [tempting[1]],
             events=(),
             fact=unknown.key,
-            search_terms=unknown.about,
+            topics=(unknown.about,),
         )
 
     def false_premise(self, history: KeyHistory) -> list[Candidate]:
@@ -69,7 +70,7 @@ class AdversarialQuestions:
         if history.is_list or not history.spells or not (said := bench.facts.stated(history.spells[-1])):
             return []
         entry, passage = said
-        for wordings, events in self._false_premises(history, entry):
+        for wordings, event_id in self._false_premises(history, entry):
             if wordings:
                 return bench.make(
                     "false-premise",
@@ -77,46 +78,51 @@ class AdversarialQuestions:
                     [wordings],
                     entry.value,
                     [passage],
-                    events=events,
+                    events=[event_id],
                     fact=history.key,
                     secrets=(entry.value, *entry.aliases),
-                    search_terms=entry.value,
+                    topics=(entry.about, entry.value),
+                    since=date.min if event_id == entry.event_id else bench.events.dated[event_id].first,
                 )
         return []
 
-    def _false_premises(
-        self, history: KeyHistory, entry: LedgerEntry
-    ) -> Iterator[tuple[list[str], list[str]]]:
-        """Wordings and the events that they are about, the most natural kind first."""
+    def _false_premises(self, history: KeyHistory, entry: LedgerEntry) -> Iterator[tuple[list[str], str]]:
+        """Wordings and the event that they are about, the most natural kind first."""
         bench, wording = self._bench, self._bench.wording
         other_role: Role = "assistant" if entry.speaker == "user" else "user"
         speaker, other = bench.speakers[entry.speaker], bench.speakers[other_role]
         is_own_topic = self._speakers_of_topic[bench.topic_words(entry.about)] == {entry.speaker}
         swapped = wording.swap(entry.about, speaker, other) if other.is_person else None
         if is_own_topic and swapped and not bench.keys_asked_by(swapped):
-            yield wording.ask("value", swapped, bench.cast), [entry.event_id]
+            # The bible's own wording first, or its absence would mark the question as a trap.
+            own = wording.swap(entry.question, speaker, other) if entry.question else None
+            if own and not bench.keys_asked_by(own):
+                yield wording.reword("value", own), entry.event_id
+            yield wording.ask("value", swapped, bench.cast), entry.event_id
         if bench.plan.bible.partner or not self._is_due_a_contrived_premise(history.key):
             return
         if len(history.spells) > 1 and (event_id := self._event_after_last_change(history)):
-            yield wording.changed_by(entry.about, bench.events.names[event_id], bench.cast), [event_id]
+            yield wording.changed_after(entry.about, bench.events.names[event_id], bench.cast), event_id
         places = (said.place for mentions in history.mentions.values() for said, _ in mentions)
         is_echoed = any(bench.transcript.turn(place).speaker == other_role for place in places)
         is_contested = is_echoed or self._agent_speaks_of(entry.about) or wording.names(entry.about, other)
         if is_own_topic and len(history.spells) == 1 and not other.is_person and not is_contested:
-            yield wording.suggested_by(other, entry.about, bench.cast), [entry.event_id]
+            yield wording.given_by(other, entry.about, entry.value, bench.cast), entry.event_id
 
     def _is_due_a_contrived_premise(self, key: str) -> bool:
         """With one person there is nobody to swap with. A few premises of other kinds are enough."""
         return key in self._first_keys or self._bench.random("premise", key).random() < 1 / 3
 
     def _event_after_last_change(self, history: KeyHistory) -> str | None:
-        """An event that the chat dates after every change to the key, so that it can have caused none."""
+        """An event that the chat dates after every change to the key, so that none follows it."""
         bench = self._bench
         changes = [bench.events.dated.get(entry.event_id) for entry in history.entries]
         if not all(changes) or not all(map(bench.facts.confirmed, history.entries)):
             return None
-        settled = max(change.last for change in changes if change)
         told = max(change.passage.place.session for change in changes if change)
+        # A change may have come at any time up to the day it was told, for all that a reader can be sure.
+        told_on = bench.transcript.sessions[told].start.date()
+        settled = max(told_on, *(change.last for change in changes if change))
         mentioned = {said.place.session for mentions in history.mentions.values() for said, _ in mentions}
         for session in bench.transcript.event_sessions_after(told, _SESSIONS_SEARCHED):
             for event_id in session.event_ids if session.index not in mentioned else ():

@@ -25,7 +25,7 @@ def list_questions(bench: Workbench, history: KeyHistory) -> list[Candidate]:
     about = history.entries[0].about
     spellings = [text for member in members for text in (member, *history.spellings(member))]
     events = [entry.event_id for entry in sorted(changes, key=lambda entry: entry.day_offset)]
-    search_terms = " ".join([about, *members])
+    topics = (about, *members)
     found = bench.make(
         "count",
         (history.key,),
@@ -35,7 +35,7 @@ def list_questions(bench: Workbench, history: KeyHistory) -> list[Candidate]:
         events=events,
         fact=history.key,
         also=history.places_giving(*members),
-        search_terms=search_terms,
+        topics=topics,
     )
     if len(members) > _MOST_MEMBERS_LISTED:
         return found
@@ -50,5 +50,5 @@ def list_questions(bench: Workbench, history: KeyHistory) -> list[Candidate]:
         secrets=spellings,
         superseded=history.values_other_than(*members),
         also=history.places_giving(*members),
-        search_terms=search_terms,
+        topics=topics,
     )

@@ -20,8 +20,12 @@ _TYPES = ("unknown", "false-premise", "list", "count")
 QUESTIONS_PER_CALL = 8
 # The model sees more turns than a verdict depends on. Any edit shifts every BM25 score a little, and the
 # margin keeps that from costing a call.
+_TURNS_SEARCHED = 40
 _TURNS_SHOWN = 10
-_TURNS_THAT_COUNT = 4
+_REPLIES_SHOWN = 8
+_TURNS_THAT_COUNT = 6
+_PART_OF_A_TOPIC = 1 / 3
+_MOST_OF_A_TOPIC = 0.6
 
 Verdict = Literal["sound", "faulty", "unclear"]
 
@@ -55,6 +59,7 @@ class _Case:
     key: str
     task: dict[str, object]
     shown: list[Place]
+    # The turns that speak of its topic. A verdict stands while the model has seen them all.
     deciding: list[Place]
 
 
@@ -91,20 +96,38 @@ class SecondLook:
     def _case(self, candidate: Candidate) -> _Case:
         question, transcript = candidate.question, self._bench.transcript
         task: dict[str, object] = {"kind": "unanswerable", "question": question.question}
-        query = f"{question.question} {candidate.search_terms}"
+        query = " ".join([question.question, *candidate.topics])
         if question.type in ("list", "count") and question.fact:
             history = self._bench.facts.histories[question.fact]
             members = [spell.value for spell in history.spells if not spell.end]
             task = {"kind": "list", "list": history.entries[0].about, "members": members}
-            query = candidate.search_terms
-        matches = transcript.best_matches(query, _TURNS_SHOWN)
-        # The answer to "how much was it?" shares no word with the question, so the next turn is shown too.
-        replies = [Place(place.session, place.turn + 1) for place in matches[: 2 * _TURNS_THAT_COUNT]]
-        exists = [place for place in replies if place.turn < len(transcript.sessions[place.session].turns)]
-        deciding = [*candidate.places, *matches[:_TURNS_THAT_COUNT]]
-        deciding += [place for place in exists if place in replies[:_TURNS_THAT_COUNT]]
+            query = " ".join(candidate.topics)
+        found = transcript.best_matches(query, _TURNS_SEARCHED)
+        bearing = [
+            place for place in dict.fromkeys([*found, *candidate.places]) if self._bears(place, candidate)
+        ]
+        matches = list(dict.fromkeys([*bearing, *found]))[:_TURNS_SHOWN]
+        # A decoy's turn may be about something else.
+        cited = [place for place in candidate.places if question.answer or place in bearing]
+        deciding = [*cited, *self._with_replies(bearing[:_TURNS_THAT_COUNT])]
+        shown = {*candidate.places, *matches, *self._with_replies(matches[:_REPLIES_SHOWN])}
         key = digest(_VERSION, self._asker.scope, task)
-        return _Case(key, task, sorted({*candidate.places, *matches, *exists}), deciding)
+        return _Case(key, task, sorted(shown), deciding)
+
+    def _bears(self, place: Place, candidate: Candidate) -> bool:
+        question, transcript = candidate.question, self._bench.transcript
+        if transcript.sessions[place.session].start.date() < candidate.since:
+            return False
+        # A passing remark can settle an unknown or extend a list. It takes more to bear out a premise.
+        enough = _MOST_OF_A_TOPIC if question.type == "false-premise" else _PART_OF_A_TOPIC
+        topics = candidate.topics or (question.question,)
+        return any(transcript.share_of_topic(place, topic, question.fact) > enough for topic in topics)
+
+    def _with_replies(self, places: list[Place]) -> list[Place]:
+        """The answer to "how much was it?" shares no word with the question, so the next turn counts too."""
+        sessions = self._bench.transcript.sessions
+        replies = (Place(place.session, place.turn + 1) for place in places)
+        return [*places, *(reply for reply in replies if reply.turn < len(sessions[reply.session].turns))]
 
     def _stored(self, case: _Case) -> _Look | None:
         looks = self._looks(case).looks

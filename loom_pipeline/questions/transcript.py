@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -73,6 +75,22 @@ class Transcript:
         found = np.flatnonzero(scores)
         return [self.places[row] for row in found[np.argsort(-scores[found], kind="stable")[:limit]]]
 
+    def share_of_topic(self, place: Place, topic: str, key: str | None) -> float:
+        """How much of a topic a turn holds, from 0 to 1, with rare words counting most.
+
+        Words that introduce another key's value do not count: "the colour of the boat" is not the car's.
+        """
+        language, by_key = self._plan.language, self._plan.ledger.by_key
+        content = language.words.content
+        words = set(content(topic)) - self.name_words
+        words = words.difference(content(language.audit.framing)) or words
+        uses = {word: self._ranker.uses[word] for word in sorted(words) if self._ranker.uses[word]}
+        weights = {word: log(1 + len(self.places) / count) for word, count in uses.items()}
+        said = set(content(self.text(place)))
+        for other in {mention.key for mention in self.turn(place).values} & by_key.keys() - {key}:
+            said -= set(content(by_key[other][0].about))
+        return sum(weight for word, weight in weights.items() if word in said) / (sum(weights.values()) or 1)
+
     @cached_property
     def name_words(self) -> frozenset[str]:
         names = (self._plan.bible.speaker_name("user"), self._plan.bible.speaker_name("assistant"))
@@ -90,6 +108,9 @@ class _Ranker:
         self._ids = {"": 0}
         rows = [[self._ids.setdefault(word, len(self._ids)) for word in words or [""]] for words in documents]
         self._size = len(rows)
+        words_by_id = list(self._ids)
+        # The number of turns that hold each word.
+        self.uses = Counter(words_by_id[each] for row in rows for each in set(row))
         self._index = bm25s.BM25()
         if rows:
             self._index.index(bm25s.tokenization.Tokenized(ids=rows, vocab=self._ids), show_progress=False)

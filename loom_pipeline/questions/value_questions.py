@@ -43,7 +43,7 @@ def _only_value(bench: Workbench, history: KeyHistory, spell: Spell) -> list[Can
     speaker = bench.speakers[entry.speaker]
     if not speaker.is_person and len(bench.keys_asked_by(entry.about)) == 1:
         # False premises are worded this way too.
-        wordings[-1] = [*wordings[-1], *bench.wording.suggested_by(speaker, entry.about, bench.cast)]
+        wordings[-1] = [*wordings[-1], *bench.wording.given_by(speaker, entry.about, entry.value, bench.cast)]
     return _make(bench, single_hop_type(entry), history, entry, wordings, [passage], [entry])
 
 

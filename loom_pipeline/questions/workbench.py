@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Literal
 
 from loom_pipeline.hashing import digest, seeded_random
@@ -26,8 +27,10 @@ _SUBJECTS_NAMED = 5
 class Candidate:
     question: Question
     places: tuple[Place, ...]
-    # What else to search for in a second look: the topic, a list's members.
-    search_terms: str = ""
+    # What a turn must speak of to matter to a second look: the `about`, a value, each member of a list.
+    topics: tuple[str, ...] = ()
+    # Where it asks what followed a day, nothing said before that day matters.
+    since: date = date.min
 
 
 class Workbench:
@@ -62,16 +65,14 @@ class Workbench:
     def random(self, *purpose: object) -> random.Random:
         return seeded_random(self.plan.settings.seed, "questions", *purpose)
 
-    def wordings(self, ask: Ask, history: KeyHistory, about: str, date: str = "") -> list[list[str]]:
+    def wordings(self, ask: Ask, history: KeyHistory, about: str, day: str = "") -> list[list[str]]:
         """The bible's own question where it fits, then Loom's. Neither where another key shares it."""
         own = list(dict.fromkeys(entry.question for entry in history.entries if entry.question))
-        reworded = [
-            self.wording.reword(ask, text, date) for text in own if len(self.keys_asked_by(text)) == 1
-        ]
+        reworded = [self.wording.reword(ask, text, day) for text in own if len(self.keys_asked_by(text)) == 1]
         # Questions that differ from one value to the next are each about their own value.
         tiers = reworded[:1] if len(own) == 1 or ask in ("value", "members", "count") else []
         if len(self.keys_asked_by(about)) == 1:
-            tiers.append(self.wording.ask(ask, about, self.cast, date))
+            tiers.append(self.wording.ask(ask, about, self.cast, day))
         return tiers
 
     def make(
@@ -88,7 +89,8 @@ class Workbench:
         secrets: Sequence[str] | None = None,
         superseded: Sequence[str] = (),
         also: Iterable[Place] = (),
-        search_terms: str = "",
+        topics: Sequence[str] = (),
+        since: date = date.min,
         source: Literal["computed", "model"] = "computed",
     ) -> list[Candidate]:
         """One question, or none if each wording gives away `secrets` (by default, the answer's spellings).
@@ -123,7 +125,7 @@ class Workbench:
             aliases=tuple(aliases),
             superseded=tuple(superseded),
         )
-        return [Candidate(question, tuple(quotes), search_terms)]
+        return [Candidate(question, tuple(quotes), tuple(topics), since)]
 
     def drop(self, reason: str, subject: str = "") -> None:
         self._dropped[reason].append(subject)

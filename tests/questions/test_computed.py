@@ -179,6 +179,17 @@ def test_with_two_people_a_false_premise_swaps_them():
     assert all("Rui's" in q.question and "Ines" not in q.question for q in swapped)
 
 
+def test_a_swapped_premise_keeps_the_bibles_own_wording():
+    bible = POTTER.replace(
+        "value: Brunhilde}", "value: Brunhilde, question: 'What does Ines call her oven?'}"
+    )
+    made = questions_of(*draft_corpus(bible + "partner: {name: Rui, summary: A cook., pronouns: he/him}\n"))
+    assert {q.question for q in made.questions if q.fact == "kiln-name"} == {
+        "What does Ines call her oven?",
+        "What does Rui call his oven?",
+    }
+
+
 @pytest.mark.parametrize("qa", [None, 9])
 def test_filler_changes_nothing_but_session_numbers(qa):
     def without_numbers(question_set):
@@ -213,4 +224,4 @@ def test_the_shipped_stories_questions_pass_the_audit(story):
     report = audit(parse_samples([build_sample(corpus, questions, official=False)]))
     assert {question.category for question in questions} >= {2, 4, 5}
     # That one warning is a guess from shared words, and an unknown is meant to share them.
-    assert [f.message for f in report.findings if f.code != "adversarial-answerable"] == []
+    assert [f.message for f in report.findings] == []

@@ -104,6 +104,32 @@ def test_an_edit_that_no_question_depends_on_makes_no_call(model_server, tmp_pat
     assert len(model_server.requests) == calls <= 6
 
 
+@pytest.mark.parametrize(
+    ("session", "text", "instead_of", "rechecked"),
+    [
+        ("lease", "The monthly rent of my studio comes to 640 euros.", "640 euros", set()),
+        ("burn", "I swept the floor.", None, set()),
+        ("burn", "I paid two months up front for the studio.", None, {"deposit"}),
+        ("lease", "The monthly rent is 640 euros, and the deposit is the same.", "640 euros", {"deposit"}),
+        ("burn", "A stall at one more fair is mine.", None, {"fairs"}),
+    ],
+)
+def test_an_edit_rechecks_only_the_questions_that_it_bears_on(
+    model_server, tmp_path, session, text, instead_of, rechecked
+):
+    plan, corpus = draft_corpus(POTTER)
+    corpus = saying(plan, corpus, "prize", "I never got round to asking about the deposit.")
+    questions_of(plan, corpus, model_server, tmp_path)
+    calls = len(model_server.requests)
+    questions_of(plan, saying(plan, corpus, session, text, instead_of=instead_of), model_server, tmp_path)
+    items = [
+        item for prompt in model_server.requests[calls:] for item in json.loads(prompt.user_text)["items"]
+    ]
+    asked = " ".join(item.get("question") or item["list"] for item in items)
+    assert {key for key in ("deposit", "fairs") if key in asked} == rechecked
+    assert len(items) == len(rechecked)
+
+
 def test_a_model_that_writes_nonsense_costs_only_what_needed_it(model_server, tmp_path):
     plan, corpus = draft_corpus(POTTER, qa=30)
     model_server.intercept = lambda prompt, reply: "I like turtles."

@@ -24,6 +24,9 @@ CAST = (INES, Speaker("Assistant", is_person=False))
         ("Ines's mother dies", "When did Ines's mother die?"),
         ("The landlord raises the rent", "When did the landlord raise the rent?"),
         ("The kiln breaks down", "When did the kiln break down?"),
+        ("Ines's sister visits", "When did Ines's sister visit?"),
+        ("Ines's father gets lost", "When did Ines's father get lost?"),
+        ("Ines's doctor visits", 'When did this happen: "Ines\'s doctor visits"?'),
         ("Ines's first sale", "When was Ines's first sale?"),
         ("Kiln repairs", 'When did this happen: "Kiln repairs"?'),
         ("Moved to Lisbon", 'When did this happen: "Moved to Lisbon"?'),
@@ -61,6 +64,23 @@ def test_two_sentences_fit_in_one_question():
         ("value", "the amount of clay that Ines has used", "How much clay has Ines used?"),
         ("value", "the book that the assistant recommended", "Which book did the assistant recommend?"),
         ("value", "What is Ines's shoe size?", "What is Ines's shoe size?"),
+        ("value", "what Ines is allergic to", "What is Ines allergic to?"),
+        ("value", "the amount Mr Obi owes Ines", "How much does Mr Obi owe Ines?"),
+        ("value", "the price that Ines paid for her van", "What price did Ines pay for her van?"),
+        ("value", "the reason Ines moved", "Why did Ines move?"),
+        ("value", "the new Lisbon studio", "What is the new Lisbon studio?"),
+        ("value", "the year Ines moved", "What is the year Ines moved?"),
+        ("value", "the name of the vet whom Ines sees", "What is the name of the vet whom Ines sees?"),
+        ("current", "the number of cats Ines has", "How many cats does Ines have now?"),
+        ("current", "the glaze that Rui recommended", "Which glaze did Rui recommend most recently?"),
+        ("as-of", "the person who keeps the books", "On 4 May 2025, who kept the books?"),
+        ("as-of", "who treats Ines's back", "On 4 May 2025, who treated Ines's back?"),
+        (
+            "as-of",
+            "the clay Ines mixes into her slip",
+            "On 4 May 2025, which clay did Ines mix into her slip?",
+        ),
+        ("count", "the shops that buy from Ines", "How many shops buy from Ines now?"),
         ("current", "how much Ines pays for clay", "How much does Ines pay for clay now?"),
         ("as-of", "the place where Ines's father lives", "On 4 May 2025, where did Ines's father live?"),
         ("members", "the books Ines is reading", "Which books is Ines reading now?"),
@@ -89,6 +109,34 @@ def test_an_own_question_is_not_used_where_it_may_mean_something_else(rules, ask
     assert rules.reword(ask, question, "4 May 2025") == []
 
 
+@pytest.mark.parametrize(
+    ("about", "questions"),
+    [
+        ("Ines's rent", ["What did Ines's rent change to after the flood?"]),
+        ("the place where Ines keeps her clay", ["After the flood, where did Ines start keeping her clay?"]),
+        ("the glaze Ines prefers", ["After the flood, which glaze did Ines come to prefer?"]),
+        ("Ines's dentist", ["Who took over as Ines's dentist after the flood?"]),
+        ("the book that Rui recommended", []),
+    ],
+)
+def test_a_false_premise_asks_for_a_change_and_not_for_how_things_stand(about, questions):
+    assert ENGLISH.changed_after(about, EventName("It floods", "the flood"), CAST) == questions
+
+
+@pytest.mark.parametrize(
+    ("about", "value", "questions"),
+    [
+        ("Ines's profit", "€850", ["What figure did the assistant give for Ines's profit?"]),
+        ("the name of Ines's kiln", "Bruno", ["What did the assistant suggest as the name of Ines's kiln?"]),
+        ("Ines's birthday", "14 August", []),
+        ("what Ines is allergic to", "shellfish", []),
+        ("the book that the assistant recommended", "Ash and Salt", []),
+    ],
+)
+def test_the_assistant_is_only_said_to_offer_what_one_could_offer(about, value, questions):
+    assert ENGLISH.given_by(CAST[1], about, value, CAST) == questions
+
+
 def test_a_swap_changes_pronouns_or_is_refused():
     assert ENGLISH.swap("where Ines keeps her tools", INES, RUI) == "where Rui keeps his tools"
     assert ENGLISH.swap("where Ines keeps her tools", INES, Speaker("Rui")) is None
@@ -99,3 +147,12 @@ def test_chinese_asks_with_the_right_question_word():
     assert CHINESE.ask("value", "书店的月租金", ()) == ["书店的月租金是多少？"]
     assert CHINESE.ask("value", "林夏的房东", ()) == ["林夏的房东是谁？"]
     assert "在2025年5月4日那天，林夏住在哪里？" in CHINESE.ask("as-of", "林夏住在哪里", (), "2025年5月4日")
+
+
+def test_chinese_false_premises_read_as_plain_questions():
+    move = EventName("书店搬家")
+    assert CHINESE.changed_after("书店的月租金", move, ()) == ["“书店搬家”之后，书店的月租金又变成了多少？"]
+    assert CHINESE.given_by(CAST[1], "书店的月租金", "4200元", ()) == [
+        "关于书店的月租金，助手给出的数字是多少？"
+    ]
+    assert CHINESE.given_by(CAST[1], "林夏最爱喝的茶", "龙井", ()) == []

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import dropwhile
 
 from loom_pipeline.languages.en.question_verbs import VERBS, base_of_past, base_of_present, ing_form
 from loom_pipeline.languages.question_wording import Cast, Speaker
@@ -26,6 +27,10 @@ _NOT_ADVERBS = _words("family reply apply supply rally fly")
 _NO_DO_SUPPORT = _words("can cannot can't could will won't would must may might should does doesn't never")
 _BE = {"is": "was", "was": "was", "are": "were", "were": "were"}
 _PERFECT = re.compile(r"(\S+(?: \S+)?) (has|have) ([a-z]+)(.*)")
+# After one of these, "visits" is a verb. After "doctor" it may be a noun.
+_RELATIVES = _words(
+    "mother father mum mom dad sister brother son daughter wife husband aunt uncle cousin niece"
+)
 _PLURALS = _words("people children men women feet teeth mice geese sheep")
 _SINGULARS = _words("news series species lens gas canvas diabetes physics maths economics")
 
@@ -99,6 +104,18 @@ def invert_relative(text: str, cast: Cast, past: bool) -> str | None:
     return clause.inverted(past) if clause else None
 
 
+def split_relative(topic: str, cast: Cast) -> tuple[str, str, str] | None:
+    """ "the car (that) Ines drives" gives "car", the relative word or nothing, and "Ines drives"."""
+    if match := re.fullmatch(r"the (.+?),? (that|which|where|who|whom) (.+)", topic):
+        return match[1], match[2], match[3]
+    words = topic.split()
+    for place in range(2, len(words) - 1) if words[:1] == ["the"] else ():
+        if words[place - 1] not in DETERMINERS | _PREPOSITIONS and _opens_a_subject(words, place, cast):
+            is_plain = all(word.islower() and not word.endswith("ed") for word in words[1:place][-1:])
+            return (" ".join(words[1:place]), "", " ".join(words[place:])) if is_plain else None
+    return None
+
+
 def is_noun_phrase(text: str, cast: Cast) -> bool:
     """Whether a title that is no plain sentence can safely stand as "the wasp raid" does."""
     words = text.split()
@@ -158,7 +175,7 @@ def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast, has_
     if last.lower() in DETERMINERS | _PREPOSITIONS | {"and"} or _is_possessive(last):
         return None
     is_named = all(_is_cast(part, cast) or part == "and" for part in subject) or (
-        has_verb and len(subject) == 1 and last.lower() in _SUBJECT_PRONOUNS
+        has_verb and (all(map(str.istitle, subject)) or " ".join(subject) in _SUBJECT_PRONOUNS)
     )
     # A bare first word may be a name or a common noun, and only a name keeps its capital inside a question.
     is_opened = subject[0].lower() in DETERMINERS or _is_possessive(subject[0]) or _is_cast(subject[0], cast)
@@ -179,7 +196,7 @@ def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast, has_
     if many and word in VERBS and rest[:1] != ["of"]:
         return word
     present = None if many else base_of_present(word)
-    if is_named or (has_verb and not rest):
+    if is_named or (has_verb and not rest) or (last in _RELATIVES and present in VERBS):
         return present or base_of_past(word)
     takes_object = takes_object or has_verb or rest == ["in"] or bool(_PARTICLES & set(rest[:1]))
     # "The kiln repairs" and "the book recommended by Rui" are no sentences.
@@ -226,10 +243,24 @@ def _head_phrase(words: list[str], cast: Cast) -> list[str]:
     for place, word in enumerate(words[1:], 1):
         follows_noun = words[place - 1].lower() not in DETERMINERS and not _is_possessive(words[place - 1])
         is_participle = bool(base_of_past(word)) and set(words[place + 1 : place + 2]) <= _PREPOSITIONS
-        opens_relative = word in DETERMINERS | _SUBJECT_PRONOUNS or _is_cast(word, cast) or is_participle
+        opens_relative = is_participle or _opens_a_subject(words, place, cast)
         if word in _PREPOSITIONS | _OPENS_A_CLAUSE or (follows_noun and opens_relative):
             return words[:place]
     return words
+
+
+def _opens_a_subject(words: list[str], place: int, cast: Cast) -> bool:
+    """ "Mr Obi" does in "the sum Mr Obi owes", and "Lisbon" does not in "the new Lisbon studio"."""
+    if words[place] in DETERMINERS | _SUBJECT_PRONOUNS or _is_cast(re.sub("['’]s$", "", words[place]), cast):
+        return True
+    if not (words[place].istitle() and words[place - 1].islower()):
+        return False
+    following = list(dropwhile(str.istitle, words[place:]))
+    if not following:
+        return False
+    # "The old Lisbon rents" ends in a noun.
+    is_present = len(following) > 1 and base_of_present(following[0]) in VERBS and following[1] != "of"
+    return is_present or following[0] in _BE or bool(base_of_past(following[0]))
 
 
 def _is_cast(word: str, cast: Cast) -> bool:

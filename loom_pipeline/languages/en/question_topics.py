@@ -2,7 +2,21 @@
 
 import re
 
-from loom_pipeline.languages.en.question_grammar import head_noun, invert_relative, is_plural, with_article
+from loom_pipeline.languages.en.question_grammar import (
+    head_noun,
+    invert_relative,
+    is_plural,
+    read_clause,
+    split_relative,
+    with_article,
+)
+from loom_pipeline.languages.en.question_verbs import (
+    VERBS,
+    base_of_past,
+    base_of_present,
+    ing_form,
+    past_form,
+)
 from loom_pipeline.languages.question_wording import Cast
 
 _WH = r"(?:what|which|who|whom|whose|where|when|why|how)\b"
@@ -10,6 +24,11 @@ _WH_CLAUSE = re.compile(rf"(?i){_WH}|whether\b|if\b")
 _IS_QUESTION = re.compile(
     rf"(?i)(?:(?:which|what|whose|how many|how much)(?: [a-z-]+){{0,3}}?|how [a-z]+|{_WH}) "
     r"(?-i:(?:is|are|was|were|does|do|did|has|have) )"
+)
+# In "what Ines is allergic to", a subject stands before the verb.
+_HAS_A_SUBJECT = re.compile(
+    r"\S+ (?:(?!(?:is|are|was|were|does|do|did|has|have) )\S+ )*?"
+    r"(?:[A-Z]\S*|the|an?|her|his|their|she|he|they) "
 )
 _PEOPLE = re.compile(
     r"(?:person|people|mentor|teacher|tutor|coach|trainer|instructor|doctor|dentist|vet|nurse|surgeon|boss"
@@ -21,6 +40,7 @@ _NOT_PEOPLE = re.compile(r"(?:\w*list|wrist|waist|twist|mist|fist)s?")
 _AMOUNTS = re.compile("rent|price|cost|fee|deposit|salary|wage|budget|fare|bill|loan|grant|fine|premium")
 _PERIODS = {"monthly": "a month", "yearly": "a year", "annual": "a year", "weekly": "a week"}
 _ASKED_BY = {"person": "who", "amount": "how much", "reason": "why"}
+_STATES = frozenset({"prefer", "like", "love", "enjoy", "own", "have", "want", "need", "owe", "weigh"})
 _ONE_OFF = re.compile("price|cost|fee")
 
 
@@ -30,6 +50,19 @@ def is_clause(about: str) -> bool:
 
 def is_question(text: str) -> bool:
     return bool(_IS_QUESTION.match(text))
+
+
+def is_whole_question(about: str) -> bool:
+    """Whether a topic is a question already, and not a clause such as "what Ines is allergic to"."""
+    match = _IS_QUESTION.match(about)
+    return bool(match and not _HAS_A_SUBJECT.match(match[0]))
+
+
+def is_simple(about: str, cast: Cast) -> bool:
+    """Whether a verb can follow it without seeming to belong to a clause inside it."""
+    if is_clause(about) or re.search(r"\b(?:that|which|who|whom|where|when)\b|\w\wed (?:by|for|to)\b", about):
+        return False
+    return not split_relative(with_article(about, cast), cast)
 
 
 def is_people(about: str, cast: Cast) -> bool:
@@ -46,12 +79,15 @@ def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: boo
     noun = head_noun(topic, cast)
     many = is_plural(noun)
     be = ("were" if many else "was") if past else ("are" if many else "is")
-    if question := _from_relative(topic, noun, cast, past):
+    if question := _from_relative(topic, cast, past):
         return [question]
     if re.search(r" (?:that|where|which|who) .*\b(?:\w\w+[^e]ed|paid|bought|gave|won|took)\b", topic):
         be = be if " has " in topic or " have " in topic else "were" if many else "was"
-    if match := re.fullmatch(r"the name of ((?:(?! that | who | which ).)+)", topic):
-        return [f"what {be} {match[1]} called", f"what {be} {topic}"]
+    if (match := re.fullmatch(r"the name of (.+)", topic)) and is_simple(topic, cast):
+        return [f"what {be} {match[1]} called"]
+    if match := re.fullmatch(r"the size of (.+)", topic):
+        be = be if not is_plural(head_noun(match[1], cast)) else "were" if past else "are"
+        return [f"how big {be} {match[1]}"]
     if match := re.fullmatch(r"(.+)['’]s favou?rite ([a-z ]+)", topic):
         if match[2].endswith(noun):
             return [f"which {match[2]} {'did' if past else 'does'} {match[1]} like best"]
@@ -63,12 +99,12 @@ def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: boo
         and _ONE_OFF.fullmatch(noun)
         and (match := re.fullmatch(r"the \w+ (?:of|for) (.+)", topic))
     ):
-        return [f"how much did {match[1]} cost", f"how much was {topic}"]
+        return [f"how much did {match[1]} cost"]
     if is_people(topic, cast):
         return [f"who {be} {topic}"]
     return (
         [f"how much {be} {topic}", f"what {be} {topic}"]
-        if _AMOUNTS.fullmatch(noun)
+        if _AMOUNTS.fullmatch(noun) and noun not in ("price", "cost")
         else [f"what {be} {topic}"]
     )
 
@@ -90,6 +126,8 @@ def list_questions(about: str, cast: Cast, counted: bool) -> list[str]:
     if match := re.fullmatch(rf"the {kind} (that |which |who |whom |where )?(.+)", topic):
         if inverted := invert_relative(match[3], cast, past=False):
             return [f"{'at ' if match[2] == 'where ' else ''}{opening} {match[1]} {inverted}"]
+        if match[2] in ("that ", "which ", "who ") and match[3].split()[0] in VERBS:
+            return [f"{opening} {match[1]} {match[3]}"]
         if re.match(r"(?:in|on|at) ", match[3]) and not match[2]:
             return [f"{opening} {match[1]} are {match[3]}"]
     if match := re.fullmatch(rf"(\S+)['’]s? {kind}", topic):
@@ -100,18 +138,69 @@ def list_questions(about: str, cast: Cast, counted: bool) -> list[str]:
     return [f"{'who' if is_people(topic, cast) else 'what'} are {topic}"]
 
 
-def _from_relative(topic: str, noun: str, cast: Cast, past: bool) -> str | None:
-    match = re.fullmatch(r"the (.+?),? (that|which|where|who|whom) (.+)", topic)
-    if not match or _AMOUNTS.fullmatch(noun) or not (inverted := invert_relative(match[3], cast, past)):
+def new_value_questions(about: str, cast: Cast) -> list[str]:
+    """Questions that take a change for granted: "where did Ines start working"."""
+    if match := re.fullmatch(r"(?i:where) (.+)", about):
+        about = f"the place where {match[1]}"
+    if is_clause(about):
+        return []
+    topic = with_article(about, cast)
+    if is_people(topic, cast):
+        return [f"who took over as {topic}"]
+    if is_simple(topic, cast):
+        return [f"what did {topic} change to"]
+    kind, link, rest = split_relative(topic, cast) or ("", "", "")
+    clause = read_clause(rest, cast, has_verb=True)
+    opening = _opening(kind, link, cast)
+    if (
+        not opening
+        or not clause
+        or clause.is_past
+        or clause.verb == "be"
+        or opening.startswith(("how", "why"))
+    ):
+        return []
+    begun = (
+        f"come to {clause.predicate()}" if clause.verb in _STATES else f"start {clause.predicate(ing_form)}"
+    )
+    return [f"{opening} did {clause.subject} {begun}"]
+
+
+def _from_relative(topic: str, cast: Cast, past: bool) -> str | None:
+    kind, link, rest = split_relative(topic, cast) or ("", "", "")
+    if not (opening := _opening(kind, link, cast)):
         return None
-    kind = match[1]
+    verb, _, after = rest.partition(" ")
+    if link in ("who", "that", "which") and after and verb.islower():
+        # The thing asked for is the subject: "the person who keeps the books".
+        if (base := base_of_present(verb)) in VERBS - {"have", "do"}:
+            return f"{opening} {past_form(base) if past and base else verb} {after}"
+        if base_of_past(verb):
+            return f"{opening} {rest}"
+    inverted = invert_relative(rest, cast, past)
+    return inverted and f"{opening} {inverted}"
+
+
+def _opening(kind: str, link: str, cast: Cast) -> str | None:
+    """The words that ask for this kind of thing: "which car", "how many cats"."""
     if measure := re.fullmatch(r"(amount|number) of ([a-z -]+)", kind):
-        return f"{'how much' if measure[1] == 'amount' else 'how many'} {measure[2]} {inverted}"
-    if not kind.endswith(noun):
+        return f"{'how much' if measure[1] == 'amount' else 'how many'} {measure[2]}"
+    # "The name of the vet whom Ines sees" does not ask which name she sees.
+    if not kind or re.search(
+        r"\b(?:the|an?|her|his|their|which)\b|['’]s\b|[A-Z]|^names? of|\b(?:from|in|at|on|to|with|for)$", kind
+    ):
         return None
-    if match[2] == "where":
-        return f"where {inverted}" if kind == "place" else f"in which {kind} {inverted}"
-    return f"{_ASKED_BY.get(kind, f'which {kind}')} {inverted}"
+    noun = head_noun(f"the {kind}", cast)
+    if not kind.endswith(noun):
+        return None if link == "where" else f"what {kind}"
+    if link == "where" or (kind == "place" and not link):
+        return "where" if kind == "place" else f"in which {kind}"
+    if not link and re.fullmatch("time|day|date|year|month|week|way|age|town|city|street", noun):
+        # Its preposition is left unsaid: "the year Ines moved".
+        return None
+    if kind in ("hours", "minutes"):
+        return f"what {kind}"
+    return _ASKED_BY.get(kind, f"{'what' if _AMOUNTS.fullmatch(noun) else 'which'} {kind}")
 
 
 def _from_clause(about: str, cast: Cast, past: bool) -> list[str]:
@@ -120,6 +209,8 @@ def _from_clause(about: str, cast: Cast, past: bool) -> list[str]:
     for size in range(1, min(len(words), 5) if takes_a_noun else 2):
         if inverted := invert_relative(" ".join(words[size:]), cast, past):
             return [inverted if words[0] in ("whether", "if") else f"{' '.join(words[:size])} {inverted}"]
-    if words[0] == "who" and words[1:] and words[1].islower() and words[1].endswith(("s", "ed")) and not past:
-        return [about]
+    if words[0] == "who" and words[1:] and words[1].islower() and words[1].endswith(("s", "ed")):
+        if past and (base := base_of_present(words[1])):
+            words[1] = past_form(base)
+        return [" ".join(words)]
     return [f"what {'was' if past else 'is'} known about {about}"]

@@ -25,6 +25,7 @@ _REGULAR = """
     promote propose publish raise reach receive recommend recover refuse register reject relocate remove
     renew rent reopen repair replace report rescue resign retire return save ship show sign sow sprain start
     stay stop study submit suggest swap switch travel try turn use visit volunteer walk want watch work
+    advise charge coach foster handle look manage mention need owe quote score share supply train treat weigh
 """
 _BASE_OF_PAST = {past: base for base, past in (pair.split(":") for pair in _IRREGULAR.split())}
 VERBS = frozenset(_BASE_OF_PAST.values()) | frozenset(_REGULAR.split())
@@ -53,6 +54,14 @@ def base_of_past(word: str) -> str | None:
         return None
     stems = (word[:-1], word[:-2], word[:-3] if word[-3:-2] == word[-4:-3] else "", f"{word[:-3]}y")
     return next((stem for stem in stems if stem in VERBS), None)
+
+
+def past_form(base: str) -> str:
+    if irregular := next((past for past, own in _BASE_OF_PAST.items() if own == base), None):
+        return irregular
+    if base.endswith("e"):
+        return f"{base}d"
+    return f"{base[:-1]}ied" if re.search("[^aeiou]y$", base) else f"{ing_form(base)[:-3]}ed"
 
 
 def ing_form(base: str) -> str:

@@ -31,7 +31,9 @@ _ASKS_FOR_SEVERAL = re.compile(
     r"(?:does|do|has|have|is|are)\b"
 )
 _GENDERED = re.compile(r"(?i)\b(?:she|her|hers|herself|he|him|his|himself)\b")
-_SUGGESTED = r"(?:suggested|recommended|proposed)\b"
+_FIGURE = re.compile(r"[^\w\s]?\d[\d.,]*(?:%| [a-z][a-z ]*)?")
+# Nobody is advised what these should be.
+_NOT_CHOSEN = re.compile(r"\b(?:favou?rite|preferred|reason|cause|birthday|anniversary|date|age|allerg\w+)\b")
 _POSSESSIVES = {"she": "her", "he": "his", "they": "their"}
 _OWNED = re.compile(r"\b(?:her|his)(?= (?!(?:to|in|on|at|for|with|the|an?|about|from|and)\b)\w)")
 
@@ -39,13 +41,13 @@ _OWNED = re.compile(r"\b(?:her|his)(?= (?!(?:to|in|on|at|for|with|the|an?|about|
 class EnglishQuestionWording:
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
         about = _trim(about)
-        if topics.is_question(about) and (reworded := self.reword(ask, about, date)):
+        if topics.is_whole_question(about) and (reworded := self.reword(ask, about, date)):
             return reworded
         if ask in ("members", "count"):
             return _finish(_in_time(ask, topics.list_questions(about, cast, counted=ask == "count"), date))
         cores = topics.direct_questions(about, cast, past=ask == "as-of", changes=ask != "value")
         questions = _in_time(ask, cores, date)
-        if ask == "current" and _is_simple(about):
+        if ask == "current" and topics.is_simple(about, cast):
             questions.append(f"{_what(about, cast)} did {with_article(about, cast)} most recently change to")
         return _finish(questions)
 
@@ -70,26 +72,22 @@ class EnglishQuestionWording:
             core = f"{core[: helper.start()]}{_PAST_OF[helper[0]]}{core[helper.end() :]}"
         return _finish(_in_time(ask, [core], date))
 
-    def suggested_by(self, speaker: Speaker, about: str, cast: Cast) -> list[str]:
-        about, name = _trim(about), call(speaker)
-        if topics.is_clause(about):
-            return _finish([f"what did {name} suggest about {about[0].lower()}{about[1:]}"])
-        topic = with_article(re.sub(rf" (?:that |which )?{re.escape(name)} {_SUGGESTED}", "", about), cast)
-        if self.names(topic, speaker):
+    def given_by(self, speaker: Speaker, about: str, value: str, cast: Cast) -> list[str]:
+        topic, name = with_article(_trim(about), cast), call(speaker)
+        if self.names(topic, speaker) or not topics.is_simple(about, cast):
             return []
-        verbs = ("suggest", "put forward", "propose")
-        return _finish([f"{_what(about, cast)} did {name} {verb} as {topic}" for verb in verbs])
+        if _FIGURE.fullmatch(value):
+            return _finish([f"what figure did {name} give for {topic}"])
+        if _NOT_CHOSEN.search(topic):
+            return []
+        return _finish([f"{_what(about, cast)} did {name} suggest as {topic}"])
 
-    def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:
-        about = _trim(about)
-        if topics.is_clause(about):
-            return []
+    def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
         noun = _noun(event, cast)
-        if not _is_simple(about):
-            cores = topics.direct_questions(about, cast, changes=True)
-            return _finish([f"as a result of {noun}, {core} now" for core in cores])
-        opening = f"{_what(about, cast)} did {with_article(about, cast)} change to"
-        return _finish([f"{opening} {link} {noun}" for link in ("because of", "as a result of")])
+        cores = topics.new_value_questions(_trim(about), cast)
+        if topics.is_simple(about, cast):
+            return _finish([f"{core} after {noun}" for core in cores])
+        return _finish([f"after {noun}, {core}" for core in cores])
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
         exactly = {"day": "on what date", "week": "in which week", "month": "in which month"}[precision]
@@ -144,29 +142,33 @@ class EnglishQuestionWording:
 
 
 def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
-    frames = {
-        "value": [("", "")],
-        "as-of": [(f"on {date}, ", ""), (f"as of {date}, ", ""), (f"as things stood on {date}, ", "")],
-    }.get(ask, [("", " now"), ("", " these days"), ("as things stand now, ", ""), ("at present, ", "")])
-    # "Now" sits badly at the end of "which fairs has she entered".
-    return [
-        f"{before}{core}{after}"
-        for core in cores
-        for before, after in frames
-        if not (after and re.search(r"\b(?:did|was|were|has(?= .* \w))\b", core))
-    ]
+    return [f"{before}{core}{after}" for core in cores for before, after in _time_frames(ask, core, date)]
 
 
-def _is_simple(about: str) -> bool:
-    """Whether a verb can follow it without seeming to belong to a clause inside it."""
-    return not topics.is_clause(about) and not re.search(r"\b(?:that|which|who|whom|where|when)\b", about)
+def _time_frames(ask: Ask, core: str, date: str) -> list[tuple[str, str]]:
+    if ask == "value":
+        return [("", "")]
+    if ask == "as-of":
+        return [(f"on {date}, ", ""), (f"as of {date}, ", ""), (f"as things stood on {date}, ", "")]
+    openings = [("as things stand now, ", ""), ("at present, ", "")]
+    helper = re.search(r"\b(?:is|are|does|do|did|was|were|has|have)\b(?= )", core)
+    if helper and helper[0] == "did" and ask == "current":
+        return [("", " most recently")]
+    if helper and helper[0] in ("has", "have") and ask != "current":
+        # "So far" would take in the members that have left.
+        return [("as of now, ", "")]
+    # "Now" sits badly at the end of "which fair has she entered".
+    if re.search(r"\b(?:did|was|were|has(?= .* \w))\b", core):
+        return openings
+    return [("", " now"), ("", " these days"), *openings]
 
 
 def _happened(noun: str, cast: Cast) -> list[str]:
-    """ "The start of the course" does not take place: it is."""
+    """ "The start of the course" and "Ines's decision" do not take place: they are."""
     head = head_noun(noun, cast)
     was = f"{'were' if is_plural(head) else 'was'} {noun}"
-    return [was] if f"{head} of " in noun else [was, f"did {noun} take place", f"did {noun} happen"]
+    is_abstract = f"{head} of " in noun or re.search(r"['’]s? ", noun.partition(head)[0])
+    return [was] if is_abstract else [was, f"did {noun} take place", f"did {noun} happen"]
 
 
 def _what(about: str, cast: Cast) -> str:

@@ -12,10 +12,12 @@ _AMOUNT = re.compile(
 _PERSON = re.compile(
     "(?:[师医友东板理练长邻]|医生|师傅|教授|同事|邻居|搭档|学徒|徒弟|顾问|伙伴|主管|员|的人|合伙人)$"
 )
-_PLACE = re.compile("(?:地方|地点|地址|位置|住处)$")
+_PLACE = re.compile("(?:地方|地点|地址|位置|住处|街道|城市)$")
 _PINNED_IN_TIME = re.compile(
     r"最初|最早|起初|一开始|原来|原先|以前|之前|曾经|当时|那时|那天|那次|这次|后来|之后|以后|新|旧|第[一二三]|了|时[，,]|\d"
 )
+# Nobody is advised what these should be.
+_NOT_CHOSEN = re.compile("最爱|最喜欢|原因|生日|年龄|过敏")
 _NOW = re.compile("现在|目前|如今")
 
 
@@ -25,11 +27,11 @@ class ChineseQuestionWording:
         if ask == "count":
             return [
                 f"{topic}，现在一共有多少？",
-                f"到最后，{topic}总数是多少？",
+                f"截至目前，{topic}总数是多少？",
                 f"算到目前，{topic}的数量是多少？",
             ]
         if ask == "members" and not _ASKS.search(topic):
-            return [f"目前，{topic}都有哪些？", f"到最后，{topic}包括哪些？", f"{topic}，现在有哪些？"]
+            return [f"目前，{topic}都有哪些？", f"如今，{topic}包括哪些？", f"{topic}，现在有哪些？"]
         return _in_time(ask, _plain_questions(topic), date)
 
     def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
@@ -43,17 +45,20 @@ class ChineseQuestionWording:
             return [] if ask == "as-of" else [f"{core}？"]
         return _in_time(ask, [core], date)
 
-    def suggested_by(self, speaker: Speaker, about: str, cast: Cast) -> list[str]:
+    def given_by(self, speaker: Speaker, about: str, value: str, cast: Cast) -> list[str]:
         topic, name = _trim(about), _call(speaker)
-        if name in topic:
+        if name in topic or _ASKS.search(topic) or _NOT_CHOSEN.search(topic):
             return []
+        if _what(topic) == "多少":
+            return [f"关于{topic}，{name}给出的数字是多少？"]
         if _what(topic) == "谁":
             return [f"说到{topic}，{name}推荐的是谁？"]
         return [f"关于{topic}，{name}给出的建议是什么？", f"说到{topic}，{name}提议的是什么？"]
 
-    def changed_by(self, about: str, event: EventName, cast: Cast) -> list[str]:
+    def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
         topic = _trim(about)
-        return [] if _ASKS.search(topic) else [f"因为{_quoted(event)}这件事，{topic}变成了{_what(topic)}？"]
+        change = "变成" if _what(topic) == "多少" else "换成"
+        return [] if _ASKS.search(topic) else [f"{_quoted(event)}之后，{topic}又{change}了{_what(topic)}？"]
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
         name = _name(event)
@@ -88,13 +93,12 @@ def _plain_questions(topic: str) -> list[str]:
         return [topic]
     if topic.endswith("的名字"):
         return [f"{topic}是什么", f"{topic.removesuffix('的名字')}叫什么"]
-    what = _what(topic)
-    return [f"{topic}是{what}", f"{topic}在{what}"] if what == "哪里" else [f"{topic}是{what}"]
+    return [f"{topic}是{_what(topic)}"]
 
 
 def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
     openings = {"value": [""], "as-of": [f"在{date}那天，", f"{date}的时候，"]}.get(
-        ask, ["目前，", "按最新的情况，", "到最后，"]
+        ask, ["目前，", "按最新的情况，", "如今，"]
     )
     return [f"{opening}{core}？" for opening in openings for core in cores]
 
