@@ -13,6 +13,7 @@ from loom_pipeline.formats.locomo import build_sample, dump_samples
 from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.questions.build import build_questions
 from loom_pipeline.storage import RecordStore
+from tests.questions.stories import POTTER, questions_of
 from tests.sample_corpus import draft_corpus
 
 STORIES = [Path(__file__).parents[2] / "stories" / name for name in ("example", "ferry-mate", "two-friends")]
@@ -48,6 +49,26 @@ def test_a_dataset_has_no_findings(story, official):
 
 def test_it_needs_none_of_looms_keys_to_pass(story):
     assert findings(stripped(export(story))) == ()
+
+
+def test_a_decoy_said_of_a_like_thing_does_not_answer_an_unknown():
+    about = "the name of the {} owned by Ines's neighbour Rui Costa Pinto"
+    fact = f"{{key: goat, about: {about.format('goat')}, value: Senator}}"
+    bible = POTTER.replace("- {key: fairs, value: Sintra}", f"- {fact}")
+    plan, corpus = draft_corpus(f"{bible}  - {{key: dog, about: {about.format('dog')}, decoy: Senator}}")
+    for animal, codes in (("goat", []), ("dog", ["adversarial-answerable"])):
+        sample = export((plan, corpus, questions_of(plan, corpus).questions))
+        sample["conversation"]["session_1"][-1]["text"] = (
+            "Does any dog like the wiring? Every dog has its day."
+        )
+        sample["conversation"]["session_1"][-2]["text"] = (
+            f"The name of the {animal} owned by my neighbour Rui Costa Pinto is Senator."
+        )
+        assert [finding.code for finding in findings(sample)] == codes
+
+
+def test_single_hop_questions_are_no_easier_than_locomos(story):
+    assert audit(parse_samples(export(story))).stats["single_hop_overlap"] <= 0.38
 
 
 @with_or_without_keys

@@ -42,6 +42,8 @@ def _answering_sentence(
     for sentence in reading.sentences(turn.text):
         if cues.second_person.search(sentence) and not reading.is_assistant(turn.speaker):
             continue
+        if _is_about_another(reading, question.question, topic, sentence):
+            continue
         words = reading.words(sentence)
         gives_decoy = reading.share_in(decoy, words) >= _MOST and bool(topic & words or len(decoy) > 1)
         if not gives_decoy:
@@ -57,6 +59,18 @@ def _answering_sentence(
         if not reading.language.values.is_hedged(sentence, end - 1, end, question.question):
             return sentence
     return None
+
+
+def _is_about_another(reading: SampleReading, question: str, topic: frozenset[str], sentence: str) -> bool:
+    """Whether another word stands in the very place of one of the topic's, as "goat" for "dog"."""
+    asked, said = (reading.language.words.content(text) for text in (question, sentence))
+    gaps = {(before, after) for before, word, after in _triples(asked) if word in topic and word not in said}
+    return any((before, after) in gaps and word not in asked for before, word, after in _triples(said))
+
+
+def _triples(words: list[str]) -> Iterator[tuple[str, str, str]]:
+    padded = ["", *words, ""]
+    return zip(padded, words, padded[2:], strict=False)
 
 
 def _offers_answer(
