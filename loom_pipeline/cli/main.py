@@ -1,5 +1,6 @@
 """The entry point: registers the commands, and turns errors into messages and exit codes."""
 
+import gc
 import io
 import logging
 import os
@@ -49,6 +50,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Imports and long stories make millions of lasting objects, which the default would scan again and again.
+    gc.set_threshold(50_000, 20, 20)
     _show_warnings_once()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
