@@ -25,8 +25,8 @@ from loom_pipeline.templates import render_prompt
 PEOPLE_OF_A_BATCH = 10
 EVENTS_OF_A_BATCH = 12
 EVENTS_OF_A_CHAPTER = 48
-# Measured on a model's replies, with room to spare.
-TOKENS_OF_AN_EVENT = 170
+# Typical of a capable model. A request allows twice as many.
+TOKENS_OF_AN_EVENT = 190
 _PROMPT_TOKENS = 2600
 
 _SHOWN_PEOPLE, _SHOWN_EVENTS, _SHOWN_MEMBERS = 20, 12, 5

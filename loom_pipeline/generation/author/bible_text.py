@@ -17,7 +17,7 @@ from loom_pipeline.timeline.plan import plan_story
 _WIDTH = 108
 # With their facts, more events would crowd a session.
 _EVENTS_OF_A_SESSION = 2
-_FACT_ORDER = ("key", "about", "value", "kind", "speaker", "ended")
+_FACT_ORDER = ("key", "about", "value", "kind", "speaker", "question", "ended")
 _FIRST_NAMES = ("Mara", "Odile", "Jonas", "Keiko", "Tobias", "Amara", "Lucian", "Wren", "Idris", "Paloma")
 _LAST_NAMES = ("Quill", "Achterberg", "Mbeki", "Sorensen", "Tanaka", "Varga", "Lindqvist", "Oyelaran")
 

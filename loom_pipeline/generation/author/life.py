@@ -118,15 +118,15 @@ class Life:
                 faults.append(f"fact {each.key}: {_explain(error)}")
         renamed[proposed.id] = event.id
         self.events[event.id] = event.model_copy(update={"facts": tuple(facts)})
-        self._wordings |= {proposed.title.casefold(), proposed.label.casefold()} - {""}
+        self._wordings |= {proposed.title.casefold(), (proposed.label or "").casefold()} - {""}
         return faults
 
     def _fault_of_event(self, event: ProposedEvent, stretch: Stretch) -> str | None:
         if not stretch.first_day <= event.day <= stretch.last_day:
             return f"its day must be from {stretch.first_day} to {stretch.last_day}."
-        if not self._wordings.isdisjoint({event.title.casefold(), event.label.casefold()}):
+        if not self._wordings.isdisjoint({event.title.casefold(), (event.label or "").casefold()}):
             return "an earlier event has the same title or label. Say what sets this one apart."
-        for text in (event.title, event.detail, event.label):
+        for text in (event.title, event.detail, event.label or ""):
             if written := self._date_in(text):
                 return f'remove "{written}". Only `day` may say when something happens.'
         return None
@@ -150,6 +150,7 @@ class Life:
             key=key,
             value=held or value,
             about=known.about if is_new else None,
+            question=(proposed.question or None) if is_new else None,
             kind=known.kind if is_new and known.kind != "state" else None,
             speaker="assistant" if proposed.by_assistant and not self.setting.partner else None,
             ended=proposed.ended,

@@ -38,6 +38,7 @@ class ProposedFact(BaseModel, coerce_numbers_to_str=True):
     key: Line
     about: Line | None = None
     value: Line
+    question: Line | None = None
     kind: FactKind | None = None
     by_assistant: bool = False
     ended: bool = False
@@ -48,7 +49,7 @@ class ProposedEvent(BaseModel):
     day: int
     title: Line
     detail: Line = ""
-    label: Line = ""
+    label: Line | None = None
     caused_by: list[Line] = []
     precision: Precision = "week"
     told_days_later: int | None = None

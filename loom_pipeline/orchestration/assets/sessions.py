@@ -31,6 +31,7 @@ from loom_pipeline.orchestration.session_events import (
     TEMPORAL_CHECK,
     SessionEvent,
     announce_brief,
+    announce_checks,
     announce_failure,
     announce_session,
     usage_metadata,
@@ -62,6 +63,11 @@ def _partitioned_stages(group: StoryGroup) -> dg.AssetsDefinition:
 
     def run(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
         story, survey = runtime.story(group.source), runtime.survey(group.source)
+        if not context.selected_asset_keys:
+            yield from announce_checks(story, survey.states)
+            return
+        if not (context.has_partition_key or context.has_partition_key_range):
+            raise InputError("Choose the sessions' partitions, or run the story's job to write them all.")
         indexes = {int(key) for key in context.partition_keys}
         if max(indexes) >= len(survey.states):
             raise InputError(
