@@ -19,6 +19,7 @@ def dev(
     port: Annotated[int, typer.Option(help="The UI's port on 127.0.0.1.", min=1, max=65535)] = 3000,
 ) -> None:
     """Open the Dagster UI on your stories."""
+    from loom_pipeline.orchestration.cluster import choose_executor
     from loom_pipeline.orchestration.home import Home
     from loom_pipeline.orchestration.instance import open_instance
     from loom_pipeline.orchestration.location import story_paths
@@ -33,6 +34,8 @@ def dev(
         )
     options = RunOptions()
     cap = options.spending_cap()
+    # A mistake in the cluster's settings is clearer here than as a code location that fails to load.
+    choose_executor(home)
     _refuse_busy(port)
     with open_instance(home):
         workspace = home.folder("workspace.yaml")
