@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from loom_pipeline.cli import provider_options as model_flag
+from loom_pipeline.errors import InputError
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 
 Dataset = Annotated[Path, typer.Argument(metavar="FILE", help="Any LoCoMo-shaped file.")]
@@ -78,4 +79,6 @@ def score(
     models = ModelOptions(
         model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out
     )
+    if (provider or model or base_url) and not judge:
+        raise InputError("Scoring calls no model. Add --judge, or leave out the model flags.")
     run_score(file, predictions, models if judge else None, as_json)

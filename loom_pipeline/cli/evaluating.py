@@ -13,11 +13,11 @@ from typing import Any
 
 from loom_pipeline.cli.progress import showing_progress
 from loom_pipeline.cli.score_tables import print_report
-from loom_pipeline.cli.spending import own_budget
+from loom_pipeline.cli.spending import own_budget, warn_of_cost
 from loom_pipeline.errors import InputError, ProviderError
 from loom_pipeline.evaluation.baselines import SOURCES
 from loom_pipeline.evaluation.calls import Caller
-from loom_pipeline.evaluation.judge import build_probes, judge_predictions, measure_judge
+from loom_pipeline.evaluation.judge import VERDICT_TOKENS, build_probes, judge_predictions, measure_judge
 from loom_pipeline.evaluation.plugin import PluggedSystem
 from loom_pipeline.evaluation.predictions import read_predictions, require_distinct_ids
 from loom_pipeline.evaluation.qa_task import run_qa_task
@@ -39,6 +39,9 @@ class ModelOptions:
     max_cost: float
     concurrency: int
     out: Path
+
+    def __post_init__(self) -> None:
+        OutputFolder(self.out).refuse_foreign([])
 
     @property
     def store(self) -> RecordStore:
@@ -68,7 +71,7 @@ def run_eval(file: Path, name: str, top_k: int, task: str, options: ModelOptions
             report |= {"reader": reader.report()} if reader else {}
     if result.predictions is not None:
         label = re.sub(r"[^\w.-]+", "-", name)[:60]
-        path = f"{task}-{label}-{digest(report['setup'], choice.model)[:8]}.jsonl"
+        path = f"{task}-{label}-{digest(report['setup'], choice)[:8]}.jsonl"
         OutputFolder(options.out).publish(path, {path: result.predictions})
         report["predictions"] = str(options.out / path)
     elif task == "qa" and report["recall"] is None:
@@ -90,7 +93,9 @@ def run_score(file: Path, predictions_file: Path, judging: ModelOptions | None, 
         if choice.is_draft:
             raise InputError("--judge needs a model. Set DEEPSEEK_API_KEY, or name one with --provider.")
         probes = build_probes(samples)
-        with _calling(choice, judging, sum(map(len, probes.values())) + len(predictions)) as judge:
+        total = sum(map(len, probes.values())) + len(predictions)
+        with _calling(choice, judging, total) as judge:
+            judge.expect(*(total * tokens for tokens in VERDICT_TOKENS))
             error_rates = measure_judge(probes, judge)
             verdicts = judge_predictions(samples, predictions, judge)
             report["judge"] = {**verdicts, "error_rates": error_rates, **judge.report()}
@@ -119,7 +124,13 @@ def _setup(file: Path) -> dict[str, Any]:
 def _calling(choice: ProviderChoice, options: ModelOptions, total: int) -> Iterator[Caller]:
     require_key(choice)
     with own_budget(options.max_cost, options.concurrency) as budget:
-        caller = Caller(choice, budget, options.concurrency, options.store)
+        caller = Caller(
+            choice,
+            budget,
+            options.concurrency,
+            options.store,
+            lambda cost: warn_of_cost(cost, options.max_cost),
+        )
         with showing_progress("answers", total, lambda: caller.done, budget):
             yield caller
 

@@ -33,7 +33,7 @@ def print_report(report: dict[str, Any]) -> None:
         # Without a terminal, Rich would cut the table to 80 columns.
         console = Console(highlight=False, width=None if Console().is_terminal else 160)
         console.print(table)
-        print("Brackets hold 95% bootstrap intervals over questions.")
+        print("Brackets hold 95% bootstrap intervals. Over a handful of questions they are too narrow.")
     for line in _remarks(report):
         print(line)
 
@@ -83,8 +83,10 @@ def _remarks(report: dict[str, Any]) -> Iterator[str]:
         yield f"The judge's error rates on known answers: {'; '.join(errors)}."
     for role in ("reader", "judge"):
         if calls := report.get(role):
-            spent, again = describe_spending(Usage(**calls["usage"])), calls["this_run"]["cost_usd"]
-            yield f"{role.title()} {calls['model']}: {spent} (${again:.4f} in this run)."
+            spent, again = describe_spending(Usage(**calls["usage"])), calls["this_run"]
+            yield f"{role.title()} {calls['model']}: {spent}."
+            if again["calls"] < calls["usage"]["calls"]:
+                yield f"Stored replies were reused. This run: {describe_spending(Usage(**again))}."
             yield from _latency(f"The {role}", calls["latency_seconds"])
     yield from _latency("The system", report.get("system_latency_seconds"))
     if "predictions" in report:

@@ -11,6 +11,7 @@ from loom_pipeline.hashing import digest
 from loom_pipeline.providers.budget import Budget
 from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.connection import open_model
+from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
 from loom_pipeline.providers.remembered import RememberedModel
 from loom_pipeline.storage import RecordStore
@@ -20,7 +21,15 @@ ResultT = TypeVar("ResultT")
 
 
 class Caller:
-    def __init__(self, choice: ProviderChoice, budget: Budget, concurrency: int, store: RecordStore) -> None:
+    def __init__(
+        self,
+        choice: ProviderChoice,
+        budget: Budget,
+        concurrency: int,
+        store: RecordStore,
+        on_estimate: Callable[[float], None],
+    ) -> None:
+        self._on_estimate = on_estimate
         self.choice = choice
         self.budget = budget
         self.done = 0
@@ -29,6 +38,10 @@ class Caller:
         self._store = store
         self._usage = Usage()
         self._seconds: list[float] = []
+
+    def expect(self, input_tokens: int, output_tokens: int) -> None:
+        """Before the first call, so that the user hears of a cap that is too low."""
+        self._on_estimate(estimate_cost(self.choice, input_tokens, output_tokens))
 
     def map(
         self, items: Sequence[ItemT], call: Callable[[ChatModel, ItemT], Awaitable[ResultT]]
@@ -68,7 +81,7 @@ class Caller:
                 self.done += 1
 
         async with open_model(self.choice, self.budget) as model:
-            scope = digest(self.choice.provider, self.choice.model)
+            scope = digest(self.choice.provider, self.choice.base_url, self.choice.model)
             remembered = RememberedModel(_TimedModel(model, self._seconds), self._store, scope)
             await asyncio.gather(*(work(remembered) for _ in range(min(self._concurrency, len(items)))))
         self._usage += remembered.usage

@@ -52,7 +52,7 @@ def build_card(
         top_k=_TOP_K,
         files=set(files),
         tables=[PurePosixPath(path).stem for path in tables],
-        command=_command(record),
+        command=_command(record, files),
     )
     front_matter = {
         "pretty_name": title,
@@ -76,11 +76,17 @@ def _config(path: str, is_default: bool) -> dict[str, object]:
     return {**config, "default": True} if is_default else {**config}
 
 
-def _command(record: Mapping[str, Any]) -> str:
-    words = ["loom", "generate", "--story", ".", "--out", "../again"]
+def _command(record: Mapping[str, Any], files: Sequence[str]) -> str:
+    """A story is named after its folder, so a single one is first copied into a folder of that name."""
+    folder = f"../again/{record['story']}" if "story" in record else None
+    inputs = [name for name in ("story.yaml", "review.yaml") if name in files]
+    lines = [["mkdir", "-p", folder], ["cp", *inputs, folder]] if folder and inputs else []
+    words = ["loom", "generate", "--story", folder if folder and inputs else ".", "--out", "../again/out"]
     settings = record["settings"] if isinstance(record["settings"], dict) else {}
-    for name, value in settings.items():
-        words += [f"--{name.replace('_', '-')}", str(value)] if value is not None else []
-    for name in ("provider", "model"):
-        words += [f"--{name}", record[name]] if record[name] not in (None, "mixed") else []
-    return shlex.join(words)
+    chosen = {
+        **settings,
+        **{name: record[name] for name in ("provider", "model", "replay_model", "locomo_compat")},
+    }
+    for name, value in chosen.items():
+        words += [f"--{name.replace('_', '-')}", str(value)] if value not in (None, "mixed") else []
+    return "\n    ".join(shlex.join(line) for line in [*lines, words])

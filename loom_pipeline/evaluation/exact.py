@@ -7,6 +7,7 @@ from datetime import date
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
 from loom_pipeline.languages import Language
 
+_KNOWN = "\0"
 _YEAR = re.compile(r"\d{4}")
 # Any day will do: only dates that state their year are read.
 _ANY_DAY = date(2000, 1, 1)
@@ -14,54 +15,77 @@ _ANY_DAY = date(2000, 1, 1)
 
 def is_exact(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
     language, gold = sample.language, question.answer or ""
+    answers = language.answers
     if question.is_adversarial:
-        return language.answers.abstains(prediction) and not gives_decoy(sample, question, prediction)
+        return answers.abstains(prediction)
+    if answers.tokens(prediction) == answers.tokens(gold) != []:
+        return True
+    if answers.offers_choice(prediction) and not answers.offers_choice(gold):
+        return False
     match question.type:
         case "when":
             return _gives_date(language, prediction, gold)
         case "count":
-            return language.answers.numbers(prediction)[:1] == language.answers.numbers(gold)
-        case "duration":
-            bare = prediction.strip(" .。").isdecimal()
-            same = language.answers.numbers(prediction) == language.answers.numbers(gold)
-            return language.values.contains(prediction, gold) or (bare and same)
+            return answers.numbers(prediction)[:1] == answers.numbers(gold)
         case "order":
             return _names_first_event(sample, question, prediction)
         case "list":
-            return _gives_list(language, prediction, gold) and not gives_superseded(
-                sample, question, prediction
+            right = _gives_list(language, question, prediction)
+        case _:
+            right = _says_any(language, prediction, (gold, *question.aliases)) or _gives_number(
+                language, prediction, gold
             )
-    right = _says_any(language, prediction, (gold, *question.aliases))
-    return right and not gives_superseded(sample, question, prediction)
+    return right and all(
+        answers.denies_next(prediction[:start]) or answers.outdates_next(prediction[:start])
+        for start in _superseded_at(language, question, prediction)
+    )
 
 
 def gives_superseded(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
-    values = sample.language.values
-    # "Porto" inside the right answer "Porto Santo" is not the old value.
-    right = [
-        span
-        for value in (question.answer, *question.aliases)
-        if value
-        for span in values.spans(prediction, value)
-    ]
-    return any(
-        not any(first <= start and end <= last for first, last in right)
-        for value in question.superseded
-        for start, end in values.spans(prediction, value)
+    return bool(_superseded_at(sample.language, question, prediction)) and not is_exact(
+        sample, question, prediction
     )
 
 
 def gives_decoy(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
-    return _says_any(sample.language, prediction, [question.adversarial_answer or ""])
+    language, decoy = sample.language, question.adversarial_answer or ""
+    gives_it = _says_any(language, prediction, [decoy]) or _gives_number(language, prediction, decoy)
+    return gives_it and not language.answers.abstains(prediction)
+
+
+def _superseded_at(language: Language, question: SampleQuestion, prediction: str) -> list[int]:
+    spans = language.values.spans
+    # "Porto" inside the right answer "Porto Santo" is not the old value.
+    right = [
+        span for value in (question.answer or "", *question.aliases) for span in spans(prediction, value)
+    ]
+    return [
+        start
+        for value in question.superseded
+        for start, end in spans(prediction, value)
+        if not any(first <= start and end <= last for first, last in right)
+    ]
 
 
 def _says_any(language: Language, prediction: str, values: Iterable[str]) -> bool:
-    tokens = language.answers.tokens
+    answers = language.answers
     return any(
-        language.values.contains(prediction, value) or tokens(prediction) == tokens(value) != []
+        answers.tokens(prediction) == answers.tokens(value) != []
+        or any(
+            not answers.denies_next(prediction[:start])
+            for start, _ in language.values.spans(prediction, value)
+        )
         for value in values
-        if value
     )
+
+
+def _gives_number(language: Language, prediction: str, gold: str) -> bool:
+    """The gold's number, in digits or words, with its unit or with none."""
+    answers = language.answers
+    words = {
+        token for token in answers.tokens(prediction) if not (token.isalnum() and answers.numbers(token))
+    }
+    return answers.numbers(prediction) == answers.numbers(gold) != [] and words <= set(answers.tokens(gold))
 
 
 def _gives_date(language: Language, prediction: str, gold: str) -> bool:
@@ -79,20 +103,29 @@ def _gives_date(language: Language, prediction: str, gold: str) -> bool:
 
 
 def _names_first_event(sample: Sample, question: SampleQuestion, prediction: str) -> bool:
-    """The question names two events. The prediction must use the gold one's words, and not the other's."""
+    """Of the two events in the question, the prediction must put the gold one first."""
     content = sample.language.words.content
-    gold, given = set(content(question.answer or "")), set(content(prediction))
+    gold = set(content(question.answer or ""))
     named = [
         set(content(event.label or event.title))
         for event in (sample.loom.events if sample.loom else ())
         if event.id in question.events
     ]
     other = min(named, key=lambda words: len(words & gold), default=set(content(question.question)) - gold)
-    return given == gold or (bool(given & (gold - other)) and not given & (other - gold))
+    is_gold = [word in gold for word in content(prediction) if word in gold ^ other]
+    if len(set(is_gold)) < 2:
+        return any(is_gold)
+    return is_gold[0] != sample.language.answers.names_later_first(prediction)
 
 
-def _gives_list(language: Language, prediction: str, gold: str) -> bool:
-    members = [part.strip() for part in language.answers.list_parts(gold)]
-    listed = [part.strip() for part in language.answers.list_parts(prediction) if part.strip()]
-    has_all = all(_says_any(language, prediction, [member]) for member in members)
-    return has_all and all(_says_any(language, part, members) for part in listed)
+def _gives_list(language: Language, question: SampleQuestion, prediction: str) -> bool:
+    """Every member, and no item that is neither a member nor made of the question's own words."""
+    members = [part.strip() for part in language.answers.list_parts(question.answer or "")]
+    if not all(_says_any(language, prediction, [member]) for member in members):
+        return False
+    for value in sorted((*members, *question.superseded), key=len, reverse=True):
+        for start, end in reversed(language.values.spans(prediction, value)):
+            prediction = prediction[:start] + _KNOWN + prediction[end:]
+    asked = set(language.words.content(question.question))
+    items = language.answers.items(prediction)
+    return all(_KNOWN in item or asked.issuperset(language.words.content(item)) for item in items)

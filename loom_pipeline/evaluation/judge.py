@@ -18,6 +18,8 @@ from loom_pipeline.providers.structured import ask_json
 from loom_pipeline.templates import render_prompt
 
 PROBES_OF_A_KIND = 25
+# Typical of one verdict, in and out.
+VERDICT_TOKENS = (300, 30)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import inspect
+import logging
 import sys
 import time
 import traceback
@@ -22,6 +23,7 @@ from loom_pipeline.story.session import Record
 
 _SHIPPED = {"mem0": "loom_pipeline.evaluation.mem0_memory:Mem0Memory"}
 _PROGRESS = "progress"
+log = logging.getLogger(__name__)
 
 # A question, and the number of the last session that the system may know when it is asked.
 Query = tuple[str, int]
@@ -52,15 +54,25 @@ class PluggedSystem:
             )
 
     def respond(self, sample: Sample, queries: Sequence[Query]) -> Sequence[Response]:
-        """Each finished conversation is stored, so that a stopped evaluation does not repeat it."""
+        """Responses are stored, so that a stopped evaluation asks no question twice."""
         sessions = [_as_memory(sample, session) for session in sample.sessions]
         key = digest(self._name, self._source_digest(), self._top_k, sessions, queries)
         stored = self._store.get(_PROGRESS, key, Responses)
-        if stored is None:
-            stored = Responses(responses=tuple(self._converse(sessions, queries)))
-            self._store.put(_PROGRESS, key, stored)
+        responses = list(stored.responses if stored else ())
+        try:
+            if len(responses) < len(queries):
+                for response in self._converse(sessions, queries[len(responses) :]):
+                    responses.append(response)
+        finally:
+            if responses:
+                self._store.put(_PROGRESS, key, Responses(responses=tuple(responses)))
         self._finished.append(self._store.path(_PROGRESS, key))
-        return stored.responses
+        cited = {turn_id for response in responses for hit in response.hits for turn_id in hit.turn_ids}
+        if strays := sorted(cited - sample.turns_by_id.keys()):
+            log.warning(
+                "%s cites turns that do not exist, such as %r. Use MemoryTurn.id.", self._name, strays[0]
+            )
+        return responses
 
     def forget_progress(self) -> None:
         """Once a result is whole. The next evaluation may be of changed code that Loom cannot see."""
@@ -68,12 +80,17 @@ class PluggedSystem:
             path.unlink(missing_ok=True)
 
     def _converse(self, sessions: list[MemorySession], queries: Sequence[Query]) -> Iterator[Response]:
-        with asyncio.Runner() as runner, _blaming(self._name):
-            system = self._class()
+        module = self._class.__module__
+        with asyncio.Runner() as runner:
+            with _blaming(f"{self._name}()", module):
+                system = self._class()
 
             def call(method: str, *arguments: object) -> Any:
-                result = getattr(system, method)(*arguments)
-                return runner.run(_awaited(result)) if inspect.isawaitable(result) else result
+                shown = ", ".join(f"{argument!r:.60}" for argument in arguments)
+                with _blaming(f"{self._name}.{method}({shown})", module):
+                    result = getattr(system, method)(*arguments)
+                    result = runner.run(_awaited(result)) if inspect.isawaitable(result) else result
+                    return list(result) if isinstance(result, Iterator) else result
 
             try:
                 for question, last_session in queries:
@@ -88,18 +105,15 @@ class PluggedSystem:
                     call("close")
 
     def _read_hits(self, found: object) -> tuple[MemoryHit, ...]:
-        listed = list(found) if isinstance(found, Iterable) and not isinstance(found, str | dict) else [None]
-        hits = []
-        for hit in listed[: self._top_k]:
-            if not isinstance(hit, str | MemoryHit):
-                raise InputError(
-                    f"{self._name}.search must return a list of MemoryHit or str, not {found!r:.80}."
-                )
-            text, ids = (hit, ()) if isinstance(hit, str) else (hit.text, hit.turn_ids)
-            hits.append(
-                MemoryHit(as_text(text) or "", (ids,) if isinstance(ids, str) else tuple(map(str, ids)))
+        listed: list[Any] = (
+            list(found) if isinstance(found, Iterable) and not isinstance(found, str | dict) else [None]
+        )
+        hits = [MemoryHit(hit) if isinstance(hit, str) else hit for hit in listed[: self._top_k]]
+        if not all(isinstance(hit, MemoryHit) and isinstance(hit.text, str) for hit in hits):
+            raise InputError(
+                f"{self._name}.search must return a list of str or MemoryHit(text), not {found!r:.80}."
             )
-        return tuple(hits)
+        return tuple(MemoryHit(as_text(hit.text) or "", _as_ids(hit.turn_ids)) for hit in hits)
 
     def _read_answer(self, answer: object) -> str | None:
         if answer is not None and as_text(answer) is None:
@@ -116,26 +130,44 @@ def _import_class(name: str) -> Any:
     if not (module_name and class_name):
         known = ", ".join([*SOURCES, *_SHIPPED])
         raise InputError(f"No system is called {name!r}. Use one of {known}, or package.module:Class.")
+    if module_name.endswith(".py") or not all(part.isidentifier() for part in module_name.split(".")):
+        raise InputError(
+            f"Name a module, not a file: --system {Path(module_name).stem}:{class_name}, in its folder."
+        )
     # As with `python -m`, a module in the current folder needs no install.
     sys.path.insert(0, str(Path.cwd()))
-    with _blaming(name):
+    with _blaming(f"import {module_name}", module_name):
         try:
-            return getattr(importlib.import_module(module_name), class_name)
-        except (ImportError, AttributeError) as error:
+            module = importlib.import_module(module_name)
+        except ImportError as error:
             raise InputError(
                 f"Cannot load {name}: {error}. Run Loom in the module's folder, or install the module."
             ) from error
+    if not hasattr(module, class_name):
+        classes = ", ".join(each for each, value in vars(module).items() if isinstance(value, type))
+        raise InputError(f"{module_name} has no class {class_name}. It has: {classes or 'none'}.")
+    return getattr(module, class_name)
 
 
 @contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _blaming(action: str, module: str) -> Iterator[None]:
+    """Name the last line of the user's own module on the way to the error."""
     try:
         yield
     except LoomError:
         raise
-    except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        raise LoomError(f"{name} raised {error!r} at {place.filename}, line {place.lineno}.") from error
+    except (Exception, SystemExit) as error:
+        places = [
+            f" at {frame.f_code.co_filename}, line {line}"
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_globals.get("__name__") == module
+        ]
+        raise LoomError(f"{action} raised {error!r}{''.join(places[-1:])}.") from error
+
+
+def _as_ids(ids: object) -> tuple[str, ...]:
+    several = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
+    return tuple(str(each) for each in several if each is not None)
 
 
 async def _awaited(result: Awaitable[object]) -> object:

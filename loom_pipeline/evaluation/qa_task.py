@@ -9,7 +9,7 @@ from loom_pipeline.evaluation.calls import Caller, latency
 from loom_pipeline.evaluation.intervals import summarize
 from loom_pipeline.evaluation.plugin import PluggedSystem, Response
 from loom_pipeline.evaluation.predictions import dump_predictions
-from loom_pipeline.evaluation.reader import Reading, read
+from loom_pipeline.evaluation.reader import Reading, estimate_reading, read
 from loom_pipeline.evaluation.recall import recall_scores
 from loom_pipeline.evaluation.scoring import score_predictions
 from loom_pipeline.formats.locomo_records import Sample
@@ -55,7 +55,10 @@ def collect_answers(
 ) -> list[str | None] | None:
     if isinstance(system, PluggedSystem) and system.answers:
         return [response.answer for response in responses]
-    return reader.map(readings, read) if reader else None
+    if reader is None:
+        return None
+    reader.expect(*estimate_reading(readings))
+    return reader.map(readings, read)
 
 
 def system_report(responses: Sequence[Response]) -> dict[str, Any]:

@@ -12,6 +12,20 @@ class AnswerReading(Protocol):
 
     def list_parts(self, answer: str) -> list[str]: ...
 
+    def items(self, answer: str) -> list[str]:
+        """Like `list_parts`, but however a list is written, and without words such as "currently"."""
+
+    def offers_choice(self, answer: str) -> bool:
+        """Whether it names alternatives, as in "57 or 58"."""
+
+    def denies_next(self, text_before: str) -> bool: ...
+
+    def outdates_next(self, text_before: str) -> bool:
+        """Whether the value that follows is given as an earlier one."""
+
+    def names_later_first(self, answer: str) -> bool:
+        """As "the flood came after the repair" does."""
+
     def before_explanation(self, answer: str) -> str:
         """An inference's gold answer, without the reason that may follow it."""
 

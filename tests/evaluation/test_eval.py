@@ -7,7 +7,7 @@ import pytest
 from tests.model_server import Fault
 
 SYSTEMS = """
-import sys
+import os, sys
 from loom_pipeline import MemoryHit
 
 class Latest:
@@ -30,6 +30,12 @@ class Parrot:
 class Broken(Latest):
     def search(self, question, k):
         return {}["lost"]
+
+class Flaky(Latest):
+    def search(self, question, k):
+        if "ferret" in question and "FLAKY" in os.environ:
+            sys.exit(0)
+        return super().search(question, k)
 
 class Shapeless(Latest):
     def search(self, question, k):
@@ -67,7 +73,7 @@ def test_bm25_gives_the_known_recall_on_locomo(loom):
 
 def test_a_reader_writes_predictions_resumes_and_obeys_the_cap(loom, dataset, model_server):
     command = ("eval", dataset, "--system", "oracle", "--json", "--price", "1,1", *model_server.flags)
-    loom(*command, "--max-cost", 0.0001, code=3)
+    assert "is above --max-cost" in loom(*command, "--max-cost", 0.0001, code=3).err
     model_server.script(None, None, Fault(status=401))
     loom(*command, "--concurrency", 1, code=1)
     report = loom(*command).json
@@ -89,6 +95,13 @@ def test_a_system_sees_sessions_and_questions_and_nothing_else(loom, dataset):
     assert [line[:3] for line in events.err.splitlines()] == ["ADD", "ASK"]
 
 
+def test_a_stopped_system_is_asked_no_question_twice(loom, dataset):
+    command = ("eval", dataset, "--system", "mine:Flaky")
+    assert "ferret called?" in loom(*command, code=1, env={"FLAKY": "1"}).err.splitlines()[-1]
+    assert loom(*command).err.count("ASK") == 2
+    assert loom(*command).err.count("ASK") == 4
+
+
 def test_a_system_may_answer_by_itself(loom, dataset):
     report = loom("eval", dataset, "--system", "mine:Parrot", "--json").json
     assert (report["f1"]["overall"], report["recall"]) == (0.25, None)
@@ -99,6 +112,8 @@ def test_a_system_may_answer_by_itself(loom, dataset):
     [
         ("bm52", 2, "Use one of none"),
         ("nowhere:System", 2, "No module named 'nowhere'"),
+        ("./mine.py:Latest", 2, "--system mine:Latest"),
+        ("mine:Lastest", 2, "It has: MemoryHit, Latest"),
         ("mine:sys", 2, "needs the method add"),
         ("mine:Shapeless", 2, "must return a list"),
         ("mine:Broken", 1, "mine.py, line 24"),

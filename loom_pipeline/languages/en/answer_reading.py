@@ -13,6 +13,11 @@ _NUMBER_WORDS = (
     *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
 )
 _NUMBER = re.compile(rf"\b(?:\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}}|{'|'.join(_NUMBER_WORDS)})\b")
+_ASIDES = re.compile(r"(?i)\b(?:currently|at present|right now|these days)\b")
+_DENIAL = re.compile(r"(?i)(?:\bnot|n['’]t|\bno longer|\binstead of|\brather than)(?: the| an?)? *\Z")
+_EARLIER = re.compile(
+    r"(?i)\b(?:from|was|were|previously|formerly|used to be|replacing)(?: at| in| the| an?)* *\Z"
+)
 _stem = lru_cache(maxsize=50_000)(PorterStemmer().stem)
 
 
@@ -25,6 +30,21 @@ class EnglishAnswers:
 
     def list_parts(self, answer: str) -> list[str]:
         return answer.split(",")
+
+    def items(self, answer: str) -> list[str]:
+        return re.split(r"[,;/&\n]|\b(?:and|or|plus)\b", _ASIDES.sub("", answer))
+
+    def offers_choice(self, answer: str) -> bool:
+        return bool(re.search(r"(?i)\bor\b", answer))
+
+    def denies_next(self, text_before: str) -> bool:
+        return bool(_DENIAL.search(text_before))
+
+    def outdates_next(self, text_before: str) -> bool:
+        return bool(_EARLIER.search(text_before))
+
+    def names_later_first(self, answer: str) -> bool:
+        return bool(re.search(r"(?i)\w.*\b(?:after|later than)\b.*\w", answer))
 
     def before_explanation(self, answer: str) -> str:
         return answer.partition(";")[0]

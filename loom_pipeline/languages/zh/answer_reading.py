@@ -22,6 +22,21 @@ class ChineseAnswers:
     def list_parts(self, answer: str) -> list[str]:
         return re.split("[,，、]", answer)
 
+    def items(self, answer: str) -> list[str]:
+        return re.split("[,，、;；/\n和与及]|还有", re.sub("目前|现在", "", answer))
+
+    def offers_choice(self, answer: str) -> bool:
+        return "或" in answer
+
+    def denies_next(self, text_before: str) -> bool:
+        return bool(re.search(r"(?:不再?[是在叫]|并非)\s*\Z", text_before))
+
+    def outdates_next(self, text_before: str) -> bool:
+        return bool(re.search(r"(?:从|原为|(?:原来|原先|之前|以前)[是在叫]?)\s*\Z", text_before))
+
+    def names_later_first(self, answer: str) -> bool:
+        return bool(re.search(".在.+[之以]后|晚于", answer))
+
     def before_explanation(self, answer: str) -> str:
         return re.split("[;；]", answer)[0]
 
