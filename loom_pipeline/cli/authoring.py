@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from loom_pipeline.cli.progress import showing_progress
-from loom_pipeline.cli.spending import describe_spending, own_budget, warn_of_cost
+from loom_pipeline.cli.spending import counted, describe_spending, own_budget, warn_of_cost
 from loom_pipeline.errors import InputError
+from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.generation.author.author import Author, estimate_tokens
 from loom_pipeline.generation.author.bible_text import dump_bible, starter_bibles
 from loom_pipeline.generation.author.life import slug
@@ -39,8 +40,11 @@ class Shelf:
         return (self.root / slug(persona_name) if self.has_subfolders else self.root) / "story.yaml"
 
     def refuse_taken(self, persona_names: Iterable[str] = ()) -> None:
-        if self.root.exists() and not self.root.is_dir():
-            raise InputError(f"{self.root} is not a folder. Choose another --out.")
+        OutputFolder(self.root).refuse_foreign([])
+        if not self.has_subfolders and any(self.root.glob("*/story.yaml")):
+            raise InputError(
+                f"{self.root} is a folder of stories, which a bible would hide. Use a new folder inside it."
+            )
         # A bible in the root would also hide the stories in its subfolders.
         for folder in (self.root, *(self.path_of(name).parent for name in persona_names)):
             for taken in (folder / name for name in BIBLE_NAMES):
@@ -58,7 +62,7 @@ class Shelf:
         events = len(parse_bible(for_editors + text, str(path)).bible.events)
         write_atomically(schema, SCHEMA_PATH.read_bytes())
         write_atomically(path, for_editors + text)
-        print(f"Wrote {path}: {persona_name}, {events} events")
+        print(f"Wrote {path}: {persona_name}, {counted(events, 'event')}")
 
 
 def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float, concurrency: int) -> None:
@@ -66,7 +70,8 @@ def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float,
     if choice.is_draft:
         bibles, closing = starter_bibles(order), "This is a starter bible for you to edit: no model wrote it."
         log.warning(
-            "No model is set up. For a whole life from your premise, set DEEPSEEK_API_KEY or --provider."
+            "No model is set up. --events and --days need one. "
+            "For a whole life from your premise, set DEEPSEEK_API_KEY or --provider."
         )
     else:
         require_key(choice)
@@ -77,7 +82,8 @@ def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float,
     shelf.refuse_taken(bibles)
     for name, text in bibles.items():
         shelf.write(name, text)
-    print(f"{closing}\nNext: loom generate --story {shlex.quote(str(shelf.root))}")
+    flags = [] if choice.is_draft else choice.as_flags()
+    print(f"{closing}\nNext: {' '.join(['loom generate --story', shlex.quote(str(shelf.root)), *flags])}")
 
 
 async def _author(order: Order, shelf: Shelf, choice: ProviderChoice, budget: Budget) -> dict[str, str]:

@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 from rich.console import Console
@@ -16,6 +17,7 @@ from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.orchestration.options import RunOptions
 from loom_pipeline.orchestration.session_work import outdated_summaries
+from loom_pipeline.orchestration.story import remembered_flags
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.timeline.load import turns_needed
 
@@ -47,6 +49,7 @@ def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool)
 def forecast_stories(
     sources: Sequence[StorySource], home: Home, options: RunOptions, *, in_full: bool
 ) -> list[Forecast]:
+    warn_of_namesakes(sources, home)
     with open_instance(home) if home.exists else nullcontext() as instance:
         stories = open_stories(sources, home, options, instance)
         for story in stories:
@@ -57,6 +60,22 @@ def forecast_stories(
             ]:
                 log.warning("%s: remembered %s", story.name, " ".join(kept))
         return [forecast_story(story, options, instance, in_full=in_full) for story in stories]
+
+
+def warn_of_namesakes(sources: Sequence[StorySource], home: Home) -> None:
+    for source in sources:
+        earlier = remembered_flags(home.story_store(source.name))
+        if (
+            earlier
+            and Path(earlier.bible_path).exists()
+            and not source.bible_path.samefile(earlier.bible_path)
+        ):
+            log.warning(
+                "This home last ran a story named %s from %s. The two share their remembered flags and "
+                "published data. Rename one folder to keep them apart.",
+                source.name,
+                earlier.bible_path,
+            )
 
 
 def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A progress bar on stderr, with the tokens and cost so far."""
 
+import logging
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -13,6 +14,7 @@ from loom_pipeline.providers.budget import Budget
 _REDRAW_SECONDS = 0.25
 # In a log there is no bar, only a line now and then.
 _LOG_SECONDS = 10
+log = logging.getLogger(__name__)
 
 
 @contextmanager
@@ -38,6 +40,9 @@ def showing_progress(unit: str, total: int, done: Callable[[], int], budget: Bud
     watcher.start()
     try:
         yield
+    except KeyboardInterrupt:
+        log.warning("Interrupted. All that was paid for is kept, and the next run goes on from there.")
+        raise
     finally:
         finished.set()
         watcher.join()

@@ -30,6 +30,10 @@ def warn_of_cost(estimate: float, max_cost: float) -> None:
 
 def describe_spending(spent: Usage) -> str:
     return (
-        f"{spent.calls:,} calls, {spent.input_tokens:,} tokens in ({spent.cached_tokens:,} cached), "
-        f"{spent.output_tokens:,} out, ${spent.cost_usd:.4f}"
+        f"{counted(spent.calls, 'call')}, {spent.input_tokens:,} tokens in "
+        f"({spent.cached_tokens:,} cached), {spent.output_tokens:,} out, ${spent.cost_usd:.4f}"
     )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

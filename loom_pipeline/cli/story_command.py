@@ -55,9 +55,11 @@ def story_command(action: Action) -> Callable[..., None]:
             raise InputError("--all and --slice exclude each other. Give one of them.")
         if write_only and (force or cascade):
             raise InputError("--write-only writes no session, so it cannot go with --force or --cascade.")
-        sources = find_stories(story)
+        sources = _without_own_output(find_stories(story), out)
         # Dagster logs a run's config, so a URL that holds a key is refused before that, even if unused.
         chosen = model_flag.provider_flags(provider, model, base_url, price)
+        if replay_url == "":
+            raise InputError("--replay-url is empty. To switch replay off, use --forget.")
         if replay_url is not None:
             replay_url = clean_base_url(replay_url, "--replay-url", "LOOM_REPLAY_API_KEY")
 
@@ -93,3 +95,16 @@ def story_command(action: Action) -> Callable[..., None]:
 
     command.__name__, command.__doc__ = action.__name__, action.__doc__
     return command
+
+
+def _without_own_output(sources: "list[StorySource]", out: Path) -> "list[StorySource]":
+    """In a folder of stories, the output folder looks like one more: it holds a copy of a bible."""
+    from loom_pipeline.formats.output_folder import OutputFolder
+
+    folder = OutputFolder(out.expanduser().resolve())
+    copies = [
+        each
+        for each in sources
+        if each.bible_path.parent.resolve() == folder.root and each.bible_path.name in folder.files()
+    ]
+    return [each for each in sources if each not in copies] or sources

@@ -24,6 +24,7 @@ class _FileList(BaseModel):
     # Set while files are being written, so that the run after a crash looks for temporary files.
     unfinished: bool = False
     groups: dict[str, list[str]] = {}
+    editions: dict[str, str] = {}
 
     def paths(self) -> set[str]:
         return {path for paths in self.groups.values() for path in paths}
@@ -32,8 +33,20 @@ class _FileList(BaseModel):
 class OutputFolder:
     """Paths are POSIX paths relative to the root. A group is a set of files that is published together."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, edition: str = "") -> None:
+        """`edition` names the data being published. A group that a run leaves alone keeps its older one."""
         self.root = Path(root)
+        self._edition = edition
+
+    def editions(self) -> dict[str, str]:
+        """Each group's edition."""
+        with self._explaining_errors():
+            listed = self._read_list()
+        return {group: listed.editions.get(group, "") for group in listed.groups}
+
+    def current_files(self) -> list[str]:
+        groups = [group for group, edition in self.editions().items() if edition == self._edition]
+        return sorted(path for group in groups for path in self.files(group))
 
     def files(self, group: str | None = None) -> list[str]:
         with self._explaining_errors():
@@ -67,6 +80,13 @@ class OutputFolder:
                 self._remove(set(earlier) - set(paths))
                 self._record(listed, group, set(paths), unfinished=False)
 
+    def disown(self, paths: Iterable[str]) -> None:
+        """Make these files the user's, so that Loom never replaces or removes them."""
+        if given_up := set(paths).intersection(self.files()):
+            with self._explaining_errors(), lock_folder(self.root):
+                listed = self._record(self._read_list(), "disowned", given_up, unfinished=False)
+                self._record(listed, "disowned", set(), unfinished=False)
+
     def _root_exists(self) -> bool:
         nearest = next(path for path in (self.root, *self.root.absolute().parents) if os.path.lexists(path))
         if not nearest.is_dir():
@@ -94,9 +114,12 @@ class OutputFolder:
 
     def _record(self, listed: _FileList, group: str, paths: set[str], unfinished: bool) -> _FileList:
         groups = {name: set(others) - paths for name, others in listed.groups.items()} | {group: paths}
+        editions = listed.editions | {group: "" if unfinished else self._edition}
+        names = [name for name in sorted(groups) if groups[name]]
         updated = _FileList(
             unfinished=unfinished,
-            groups={name: sorted(groups[name]) for name in sorted(groups) if groups[name]},
+            groups={name: sorted(groups[name]) for name in names},
+            editions={name: editions[name] for name in names if editions.get(name)},
         )
         if not updated.groups:
             (self.root / LIST_NAME).unlink(missing_ok=True)

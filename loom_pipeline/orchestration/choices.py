@@ -38,11 +38,7 @@ class Remembered(Record):
 
     def as_flags(self) -> list[str]:
         flags = [f"--{name.replace('_', '-')} {flag.value}" for name, flag in self.settings.items()]
-        if provider := self.provider:
-            flags.append(f"--provider {provider.provider}")
-            flags += [f"--model {provider.model}"] if provider.model else []
-            flags += [f"--base-url {provider.base_url}"] if provider.base_url else []
-            flags += ["--price {:g},{:g}".format(*provider.price)] if provider.price else []
+        flags += self.provider.as_flags() if self.provider else []
         if self.replay:
             flags += [f"--replay-url {self.replay.base_url}", f"--replay-model {self.replay.model}"]
         return flags

@@ -26,11 +26,7 @@ _NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "clas
 @contextmanager
 def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
     try:
-        # Two processes that create the databases at once can corrupt them.
-        with exclusively(home.folder("locks") / "instance", "the Dagster home", quietly=True):
-            home.create()
-            instance = _connect(home)
-        with instance:
+        with _connect(home) as instance:
             yield instance
     except (DBAPIError, sqlite3.Error) as error:
         raise explain_database_error(error, home) from error
@@ -38,17 +34,25 @@ def open_instance(home: Home) -> Iterator[dg.DagsterInstance]:
 
 def explain_database_error(error: Exception, home: Home) -> LoomError:
     return LoomError(
-        f"Dagster cannot use its event log in {home.path}: {getattr(error, 'orig', error)}. Check that the "
-        "disk has room and the files are whole, then run again: finished sessions are kept."
+        f"Dagster cannot use its event log in {home.path}: {getattr(error, 'orig', error)}. If the disk is "
+        "full, make room and run again. If the log is damaged, move the folders history and schedules out "
+        "of that home. Keep its folder loom, which holds the paid text."
     )
 
 
 def _connect(home: Home) -> dg.DagsterInstance:
+    # Two processes that create the databases at once can corrupt them.
+    creating = exclusively(home.folder("locks") / "instance", "the Dagster home", quietly=True)
     try:
-        with explaining_postgres(home):
+        with creating, explaining_postgres(home):
+            home.create()
             return dg.DagsterInstance.local_temp(str(home.path), overrides=_overrides(home))
     except (dg.DagsterError, yaml.YAMLError) as error:
         raise InputError(f"{home.path / 'dagster.yaml'} cannot be used: {error}") from error
+    except OSError as error:
+        raise LoomError(
+            f"Cannot write {home.path}: {error.strerror}. Set DAGSTER_HOME to another folder."
+        ) from error
 
 
 def _overrides(home: Home) -> dict[str, object]:

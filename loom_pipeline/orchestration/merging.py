@@ -6,11 +6,15 @@ from pathlib import Path
 from loom_pipeline.errors import LoomError
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.formats.previously import dump_manifest, persona_entry
+from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.dataset_record import describe_dataset, read_record
 from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.options import RunOptions
 from loom_pipeline.orchestration.publishing import FORMAT_WRITERS, Publication, publish_card
 from loom_pipeline.orchestration.release import Release, load_gated
+
+# Marks the editions of a story that was written as part of the dataset in the folder above it.
+PART = "part-"
 
 
 def merge_stories(home: Home, options: RunOptions, notify: Callable[[str], None]) -> list[str]:
@@ -26,7 +30,7 @@ def merge_stories(home: Home, options: RunOptions, notify: Callable[[str], None]
     if options.members:
         remove_former_stories(options, keep=wanted)
 
-    folder = OutputFolder(root)
+    folder = OutputFolder(root, digest([release.edition for release in releases.values()]))
     publication = Publication(list(releases.values()), options.official, notify)
     for name in options.formats:
         if name == "previously":
@@ -46,19 +50,19 @@ def merge_stories(home: Home, options: RunOptions, notify: Callable[[str], None]
 def remove_former_stories(options: RunOptions, keep: Sequence[str]) -> None:
     """Take back what an earlier command wrote for stories that this one leaves out."""
     root = options.out_folder
-    merged_before = read_record(OutputFolder(root)).get("stories", [])
-    for name in _story_folders(root) if merged_before else []:
-        if name in merged_before and name not in keep:
-            for group in (*options.formats, "card", "record"):
-                OutputFolder(root / name).publish(group, {})
-            if not any((root / name).iterdir()):
-                (root / name).rmdir()
+    for name in set(_story_folders(root)) - set(keep):
+        for group in (*options.formats, "card", "record"):
+            OutputFolder(root / name).publish(group, {})
+        if not any((root / name).iterdir()):
+            (root / name).rmdir()
 
 
 def _story_folders(root: Path) -> list[str]:
     folders = sorted(child for child in root.glob("*") if child.is_dir() and not child.is_symlink())
     return [
-        folder.name for folder in folders if read_record(OutputFolder(folder)).get("story") == folder.name
+        folder.name
+        for folder in folders
+        if any(edition.startswith(PART) for edition in OutputFolder(folder).editions().values())
     ]
 
 

@@ -103,7 +103,8 @@ class RunOptions(dg.Config):
             )
         except ValidationError as error:
             mistakes = [
-                f"--{str(mistake['loc'][0]).replace('_', '-')} is {mistake['input']}. {mistake['msg']}."
+                f"--{str(mistake['loc'][0]).replace('_', '-')} is {mistake['input']}. "
+                f"{mistake['msg'].replace('Input should', 'It must')}."
                 for mistake in error.errors()
             ]
             raise InputError("\n".join(mistakes)) from error

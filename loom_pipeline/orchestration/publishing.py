@@ -1,12 +1,14 @@
 """The files of an output folder, in groups that are each written by one asset."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from loom_pipeline.checks.audit import audit
+from loom_pipeline.errors import InputError
 from loom_pipeline.evaluation.card import build_card
 from loom_pipeline.formats.locomo import build_sample, dump_samples
 from loom_pipeline.formats.locomo_reader import parse_samples
@@ -31,6 +33,7 @@ _FIXED = {
         *("episodic/timeline/index.json", "user/profile.md", "evolution/direction.md"),
     ],
 }
+_MERGED = ("locomo.json", "longmemeval.json", "manifest.json", "tables")
 _LARGE_BYTES = 200_000_000
 
 
@@ -61,6 +64,11 @@ def longmemeval_files(publication: Publication) -> Files:
             f"longmemeval.json takes about {size // 1_000_000:,} MB: that format repeats the whole history "
             "for each question. A smaller --qa shrinks it."
         )
+    if any(release.sessions.corpus.bible.partner for release in publication.releases):
+        publication.notify(
+            "In longmemeval.json the partner is the assistant. LongMemEval retrieves from user turns alone, "
+            "so it finds no evidence for questions about the partner."
+        )
     return {"longmemeval.json": stream_entries(publication.samples)}
 
 
@@ -85,7 +93,7 @@ def publish_card(
     """Write what describes the data. `dataset.json` comes last and lists the rest."""
     samples = parse_samples(publication.samples)
     files = {**build_tables(publication.samples), **beside}
-    data_files = [path for name in FORMAT_WRITERS for path in folder.files(name)]
+    data_files = [path for path in folder.current_files() if path == "locomo.json"]
     report = audit(samples)
     files["README.md"] = build_card(samples, report, record, [*files, *data_files])
     files["review.html"] = build_page(samples, report)
@@ -94,18 +102,26 @@ def publish_card(
 
 
 def publish_record(folder: OutputFolder, record: dict[str, Any]) -> None:
-    record = record | {"files": sorted({*folder.files(), DATASET_FILE})}
+    record = record | {"files": sorted({*folder.current_files(), DATASET_FILE})}
     folder.publish("record", {DATASET_FILE: json.dumps(record, indent=2, ensure_ascii=False) + "\n"})
 
 
 def refuse_foreign_files(sources: Sequence[StorySource], options: RunOptions) -> None:
     """Find a clash with the user's own files now, not after the sessions are paid for."""
+    root = options.out_folder
+    nearest = next(path for path in (root, *root.parents) if path.exists())
+    if nearest.is_dir() and not os.access(nearest, os.W_OK):
+        raise InputError(f"Loom may not write in {nearest}. Mend its permissions, or choose another --out.")
     always = [DATASET_FILE, "README.md", "review.html"]
     for source in sources:
         folder = OutputFolder(options.folder_of(source.name))
         bible = ["story.yaml"] * ships_bible(source, folder)
         folder.refuse_foreign([*always, *bible, *(path for name in options.formats for path in _FIXED[name])])
     if not options.is_one_story:
+        if clash := {*always, *_MERGED}.intersection(source.name for source in sources):
+            raise InputError(
+                f"A story cannot be named {min(clash)}: the merged dataset needs that name. Rename it."
+            )
         merged = ["manifest.json" if name == "previously" else f"{name}.json" for name in options.formats]
         OutputFolder(options.out_folder).refuse_foreign([*always, *merged])
 

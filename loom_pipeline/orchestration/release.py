@@ -40,6 +40,8 @@ class Release(Record):
     questions: QuestionSet
     # How many of a reviewer's decisions of each kind were applied.
     review: dict[str, int]
+    # A digest of the data alone, without what it cost.
+    edition: str
 
 
 GatedT = TypeVar("GatedT", GatedCorpus, Release)

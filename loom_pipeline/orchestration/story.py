@@ -78,6 +78,13 @@ class Story:
     def remember(self) -> None:
         self.store.put(*_FLAGS, self.choices.remembered)
 
+    def remember_earlier_provider(self) -> None:
+        """A mistyped model that wrote nothing must not make every stored session stale."""
+        if self.earlier.provider:
+            self.store.put(
+                *_FLAGS, self.choices.remembered.model_copy(update={"provider": self.earlier.provider})
+            )
+
 
 def open_story(
     source: StorySource, home: Home, flags: StoryFlags, instance: dg.DagsterInstance | None = None
@@ -94,12 +101,16 @@ def open_story(
     return Story(source, loaded, earlier, choices, plan, checker, load_review(source.review_path), store)
 
 
+def remembered_flags(store: RecordStore) -> Remembered | None:
+    return store.get(*_FLAGS, Remembered)
+
+
 def remembered_stories(home: Home) -> list[Remembered]:
-    return [flags for store in home.story_stores() if (flags := store.get(*_FLAGS, Remembered))]
+    return [flags for store in home.story_stores() if (flags := remembered_flags(store))]
 
 
 def _recall_flags(source: StorySource, store: RecordStore, instance: dg.DagsterInstance | None) -> Remembered:
-    earlier = store.get(*_FLAGS, Remembered)
+    earlier = remembered_flags(store)
     # The file serves code locations, which load without an instance. The event log has a copy.
     if earlier is None and instance and (logged := latest_text(instance, source.name, "bible", "flags")):
         earlier = Remembered.model_validate_json(logged)

@@ -11,7 +11,7 @@ from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.dataset_record import describe_dataset
 from loom_pipeline.orchestration.event_log import latest_text
-from loom_pipeline.orchestration.merging import remove_former_stories
+from loom_pipeline.orchestration.merging import PART, remove_former_stories
 from loom_pipeline.orchestration.outcome import Published
 from loom_pipeline.orchestration.publishing import (
     FORMAT_WRITERS,
@@ -62,7 +62,12 @@ class StoryWriter:
 
     def _publish(self) -> list[str]:
         """Returns the notices for the user."""
-        release, options, folder = self._require_release(), self._runtime.options, self._folder
+        release, options = self._require_release(), self._runtime.options
+        folder = OutputFolder(self._folder.root, ("" if options.is_one_story else PART) + release.edition)
+        bible, review = self._source.bible_path.resolve(), self._source.review_path
+        if bible.is_relative_to(options.out_folder.resolve()):
+            # The copy that an earlier run shipped is now someone's source.
+            OutputFolder(bible.parent).disown([bible.name, review.name])
         notices: list[str] = []
         publication = Publication([release], options.official, notices.append)
         record = describe_dataset([release], options.official) | {
@@ -85,7 +90,7 @@ class StoryWriter:
         # The card lists every file, so it depends on them all.
         files = self._folder.files(None if self._stage == "card" else self._stage)
         written = files_state(self._folder.root / path for path in files)
-        return digest(self._key, self._runtime.options.official, written)
+        return digest(self._key, self._runtime.options.official, self._runtime.options.is_one_story, written)
 
     def _require_release(self) -> Release:
         if self._release is None:

@@ -140,7 +140,7 @@ class Account:
         raise BudgetReached(
             f"Stopped at --max-cost {state.max_cost:g}: ${state.spent.cost_usd:.4f} is spent, and the next "
             f"call could cost up to ${worst_usd:.4f}. All that was paid for is kept. "
-            "To go on, run the command again, with a higher --max-cost if need be."
+            f"To go on, run the command again{' with a higher --max-cost' * (worst_usd > state.max_cost)}."
         )
 
     def _settle(self, reservation: Reservation) -> None:

@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import shlex
 from difflib import get_close_matches
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -33,6 +34,11 @@ class ProviderChoice(BaseModel):
     @property
     def is_draft(self) -> bool:
         return self.provider == DRAFT
+
+    def as_flags(self) -> list[str]:
+        price = self.price and "{:g},{:g}".format(*self.price)
+        values = {"provider": self.provider, "model": self.model, "base-url": self.base_url, "price": price}
+        return [f"--{name} {shlex.quote(value)}" for name, value in values.items() if value]
 
     @property
     def server_url(self) -> str:

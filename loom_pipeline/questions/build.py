@@ -58,7 +58,8 @@ async def build_questions(
     chosen.sort(key=lambda each: (each.places[-1], each.question.category, each.question.id))
     return QuestionSet(
         questions=tuple(each.question for each in chosen),
-        notices=(*notices, *bench.describe_dropped()),
+        # In a partial dataset, most questions are left out only because their sessions are missing.
+        notices=(*notices, *(() if corpus.is_partial else bench.describe_dropped())),
         usage=usage,
         dropped=bench.dropped(),
     )

@@ -76,6 +76,7 @@ def test_faults_are_asked_about_and_never_reach_the_bible(loom, model_server):
     model_server.intercept = spoil
     loom("new", PREMISE, "--out", "people", "--count", 1, "--events", 6, *model_server.flags)
     bible = bible_in(loom, "people/ada-1-x")
+    assert "folder of stories" in loom("new", PREMISE, "--out", "people", code=2).err
     assert (bible.persona.name, len(bible.events)) == ("../Ada: #1 {{x}}", 6)
     assert "March" not in repr(bible.events) and "Tig" not in repr(bible.events)
     reask = next(prompt for prompt in model_server.requests if len(prompt.messages) > 1).messages[-1][

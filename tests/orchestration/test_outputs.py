@@ -1,6 +1,9 @@
 """What `loom generate` leaves in the output folder."""
 
 import json
+import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -51,10 +54,39 @@ def test_several_stories_make_one_dataset_and_leave_with_their_command(loom):
     assert loom.read("out/class/locomo.json")[0]["sample_id"] == "class"
 
     (loom.folder / "out/class/notes.txt").write_text("mine")
+    loom("generate", "--story", "stories/b-2", "--format", "locomo")
+    assert (loom.folder / "out/class/episodic").exists()
     loom("generate", "--story", "stories/b-2")
     assert [sample["sample_id"] for sample in loom.read("out/locomo.json")] == ["b-2"]
     assert loom.snapshot("out/class") == {"notes.txt": b"mine"}
     assert not {"manifest.json", "b-2", "护士 日记"} & {path.name for path in (loom.folder / "out").iterdir()}
+
+
+def test_a_format_left_from_earlier_data_is_kept_but_not_claimed(story, loom):
+    story.create(1)
+    story.generate()
+    story.events[0]["detail"] = "The lid sticks."
+    story.save()
+    result = story.generate("--format", "locomo")
+    assert "previously files in out are from an earlier run" in result.err and "episodic" not in result.out
+    assert "user/profile.md" in loom.snapshot().keys() - set(loom.read("out/dataset.json")["files"])
+
+    write_story(loom.folder / "copy/life", story.bible)
+    assert "last ran a story named life" in loom("plan", "--story", "copy/life").err
+
+
+def test_the_shipped_bible_reproduces_the_data_and_is_safe_as_a_source(loom):
+    write_story(loom.folder / "life", plain_bible(2, facts=True))
+    loom("generate", "--story", "life", "--turns", 8, "--locomo-compat", "official")
+    steps = re.findall(r"^    ((?:mkdir|cp|loom) .*)", (loom.folder / "out/README.md").read_text(), re.M)
+    script = " && ".join(steps).replace("loom generate", f"{sys.executable} -m loom_pipeline generate")
+    subprocess.run(script, shell=True, cwd=loom.folder / "out", check=True, capture_output=True)
+    assert loom.read("again/out/locomo.json") == loom.read("out/locomo.json")
+
+    assert loom("generate", "--story", ".", "--json").json["sessions"]["total"] == 2
+    bible = (loom.folder / "out/story.yaml").read_bytes()
+    loom("generate", "--story", "out")
+    assert (loom.folder / "out/story.yaml").read_bytes() == bible
 
 
 def test_a_failed_story_spares_the_rest(loom, model_server):

@@ -2,6 +2,8 @@
 
 import json
 
+from tests.model_server import Fault
+
 
 def test_edits_to_a_36_session_story_cost_only_the_sessions_they_touch(story, loom):
     story.create(36)
@@ -127,6 +129,17 @@ def test_flags_are_remembered_until_the_bible_changes_its_own_setting(story, loo
     story.save()
     assert set(story.unfinished().values()) == {"--turns changed"}
     assert "--seed changed" in story.unfinished("--forget")[0]
+
+
+def test_paid_text_survives_a_mistyped_model_and_a_lost_home(story, loom):
+    story.create(1)
+    story.generate()
+    before = loom.snapshot()
+    story.server.script(Fault(status=404))
+    story.generate("--model", "typo", code=1)
+    assert story.unfinished() == {}
+    assert "--provider draft" in loom("generate", "--story", "life", env={"DAGSTER_HOME": "new"}, code=2).err
+    assert loom.snapshot() == before
 
 
 def test_the_draft_writer_is_not_remembered_once_there_is_a_key(story, loom):

@@ -10,6 +10,7 @@ import dagster as dg
 from loom_pipeline.checks.evidence import check_questions
 from loom_pipeline.checks.finding import errors_in
 from loom_pipeline.errors import LoomError
+from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.assets.group import StoryGroup, passed, refused, repeated
 from loom_pipeline.orchestration.release import (
     GatedCorpus,
@@ -54,7 +55,9 @@ def question_asset(group: StoryGroup) -> dg.AssetsDefinition:
         asked = asked.model_copy(update={"questions": reviewed.questions})
         notices = (*asked.notices, *reviewed.notices)
         runtime.notify(context, *notices)
-        key = store_gated(story.store, Release(sessions=gated, questions=asked, review=reviewed.counts))
+        edition = digest(gated.corpus.model_dump_json(), asked.questions)
+        release = Release(sessions=gated, questions=asked, review=reviewed.counts, edition=edition)
+        key = store_gated(story.store, release)
         state = None if gated.corpus.is_partial else story_state(story, runtime.instance)
         metadata = {
             "questions": len(asked.questions),

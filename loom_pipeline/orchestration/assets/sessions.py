@@ -11,7 +11,7 @@ from typing import Any
 
 import dagster as dg
 
-from loom_pipeline.errors import InputError, LoomError
+from loom_pipeline.errors import InputError, LoomError, ProviderUnusable
 from loom_pipeline.orchestration.assets.group import (
     RESOURCE,
     StoryGroup,
@@ -163,6 +163,8 @@ def _write_sessions(
                 yield from announce_failure(story, result)
             elif state.is_fresh and (not survey.is_announced(state) or (announce_again and index in indexes)):
                 yield from announce_session(story, state)
+    if isinstance(running.result(), ProviderUnusable) and not any(state.take for state in states):
+        story.remember_earlier_provider()
     runtime.update_survey(Survey(tuple(states), survey.logged))
     return running.result() or _explain_failures(story.name, failures)
 
