@@ -68,6 +68,9 @@ def main() -> None:
     except OSError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(LoomError.exit_code)
+    finally:
+        # Or Python scans them all once more as it exits.
+        gc.freeze()
 
 
 def _load_env_file(path: Path) -> None:

@@ -102,8 +102,9 @@ def parse_price(typed: str) -> Price:
 def _still_remembered(remembered: ProviderChoice | None, flags: ProviderFlags) -> list[ProviderFlags]:
     if remembered is None or remembered.for_want_of_key:
         return []
-    # Another model has another price, and the old one would make the cap meaningless.
-    price = remembered.price if flags.model in (None, remembered.model) else None
+    # Another model or host has another price, and the old one would make the cap meaningless.
+    same_host = not flags.base_url or host_of(flags.base_url) == host_of(remembered.server_url)
+    price = remembered.price if same_host and flags.model in (None, remembered.model) else None
     return [
         ProviderFlags(
             provider=remembered.provider, model=remembered.model, base_url=remembered.base_url, price=price

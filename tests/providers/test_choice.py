@@ -41,6 +41,13 @@ def test_nothing_meant_for_one_provider_carries_over_to_another(monkeypatch):
     assert (switched.model, switched.base_url, switched.price) == ("deepseek-flash", None, None)
 
 
+def test_a_price_is_remembered_only_for_its_host():
+    remembered = choose(provider="compatible", model="m", base_url=LOCAL, price=(0, 0))
+    assert choose(remembered, base_url="http://127.0.0.1:9090/v1").price == (0, 0)
+    with pytest.raises(InputError, match="--price"):
+        choose(remembered, base_url="https://models.invalid/v1")
+
+
 def test_a_price_is_remembered_only_for_its_model():
     remembered = choose(provider="openai", model="small", price=(1, 2))
     assert choose(remembered, model="small").price == (1, 2)

@@ -166,10 +166,10 @@ def _write_sessions(
     if isinstance(running.result(), ProviderUnusable) and not any(state.take for state in states):
         story.remember_earlier_provider()
     runtime.update_survey(Survey(tuple(states), survey.logged))
-    return running.result() or _explain_failures(story.name, failures)
+    return running.result() or _explain_failures(story.name, failures, options.force)
 
 
-def _explain_failures(story_name: str, failures: dict[int, str]) -> LoomError | None:
+def _explain_failures(story_name: str, failures: dict[int, str], forced: bool) -> LoomError | None:
     if not failures:
         return None
     by_reason: dict[str, list[str]] = defaultdict(list)
@@ -178,7 +178,8 @@ def _explain_failures(story_name: str, failures: dict[int, str]) -> LoomError | 
     lines = list_sessions(
         [f"session {', '.join(indexes)}: {reason}" for reason, indexes in by_reason.items()]
     )
+    remedy = "Retry each with --slice N --force." if forced else "Run again to retry only these."
     return LoomError(
         f"{story_name}: {len(failures)} of its sessions failed, so no output was written.\n{lines}\n"
-        "The others are kept. Run again to retry only these."
+        f"All finished sessions are kept. {remedy}"
     )
