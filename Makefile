@@ -6,13 +6,18 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 .PHONY: demo test test-system lint dev bench
 
 demo: $(VENV)/.installed .env ## Generate the example story into out/, with no key and no cost
-	DEEPSEEK_API_KEY= LOOM_PROVIDER= $(BIN)/loom generate --story stories/example
+	@# A key is hidden, so that a first run is free. Once a model has written the story, it stays that model's.
+	@grep -qs '"written_by_model": true' out/dataset.json || export DEEPSEEK_API_KEY= LOOM_PROVIDER=; \
+	$(BIN)/loom generate --story stories/example
 	@echo "Open out/review.html to read it, or run 'make dev' for the Dagster UI."
 
 test: $(VENV)/.installed .env
 	$(BIN)/pytest --quiet --numprocesses auto
 
+test-system: export FASTEMBED_CACHE_PATH ?= $(CURDIR)/.cache/embeddings
 test-system: $(VENV)/.installed-system ## Needs Chromium, Postgres, Redis and llama.cpp: see .ci/run
+	@# Downloads the embedding model, so that the tests can stay offline.
+	$(BIN)/python -c 'from loom_pipeline.evaluation.mem0_memory import Mem0Memory; Mem0Memory().close()'
 	$(BIN)/pytest --quiet -m system
 
 lint: $(VENV)/.installed

@@ -25,7 +25,7 @@ class Mem0Memory:
         # Keeps conversations apart in a store that the user's config shares between them.
         self._user = f"loom-{uuid.uuid4().hex}"
         # mem0 reads these as it is imported.
-        os.environ.update(MEM0_TELEMETRY="False", HF_HUB_DISABLE_TELEMETRY="1", ANONYMIZED_TELEMETRY="False")
+        os.environ.update(MEM0_TELEMETRY="False", HF_HUB_DISABLE_TELEMETRY="1", ORT_DISABLE_TELEMETRY="1")
         os.environ.setdefault("MEM0_DIR", self._folder.name)
         try:
             from mem0 import Memory

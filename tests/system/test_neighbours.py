@@ -30,7 +30,7 @@ def test_a_tiny_model_gives_valid_output_or_fails_its_gates_cleanly(loom, llama_
 
 def test_mem0_retrieves_from_a_local_store(loom):
     loom("generate", "--story", EXAMPLE)
-    report = loom("eval", "out/locomo.json", "--system", "mem0", "--json").json
+    report = loom("eval", "out/locomo.json", "--system", "mem0", "--json", env={"HF_HUB_OFFLINE": "1"}).json
     # Ten of 128 turns drawn at random would give 0.08.
     assert report["recall"]["overall"] > 0.4
 
@@ -53,6 +53,8 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         "install",
         "--quiet",
         "--no-deps",
+        "--no-index",
+        "--no-build-isolation",
         "--target",
         tmp_path / "site",
         ROOT,
