@@ -6,7 +6,7 @@ from typing import Any
 
 from loom_pipeline.formats.authorship import describe_authorship
 from loom_pipeline.formats.json_text import dump_json
-from loom_pipeline.languages.en.time_wording import MONTHS
+from loom_pipeline.languages.calendar_names import MONTHS
 from loom_pipeline.story.bible import Bible, Event, Role
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.question import ADVERSARIAL, Question

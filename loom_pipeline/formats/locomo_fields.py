@@ -6,10 +6,9 @@ import unicodedata
 from datetime import datetime
 
 from loom_pipeline.formats.json_file import as_text
+from loom_pipeline.languages.calendar_names import MONTHS
 
-# The format's months are English in every locale, which `strptime`'s are not.
-_MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = _MONTH_NAMES.split()
+_MONTHS = [name.lower() for name in MONTHS]
 _STANDARD_ID = re.compile(r"D[1-9][0-9]*:[1-9][0-9]*")
 _LOOSE_ID = re.compile(r"D\s*:?\s*([0-9]{1,9})\s*[:._-]\s*([0-9]{1,9})", re.IGNORECASE)
 _STANDARD_TIME = re.compile(

@@ -7,9 +7,9 @@ from typing import Any
 from loom_pipeline.formats.exported_sessions import ExportedSession, exported_sessions, role_of
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.hashing import digest
+from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.story.question import ADVERSARIAL
 
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 # Every other type is named after where its evidence lies.
 _TYPES = {
     "preference": "single-session-preference",
@@ -119,4 +119,4 @@ def _question_type(loom_type: str, gold_sessions: int, roles: set[str]) -> str:
 
 
 def _date(moment: datetime) -> str:
-    return f"{moment:%Y/%m/%d} ({_WEEKDAYS[moment.weekday()]}) {moment:%H:%M}"
+    return f"{moment:%Y/%m/%d} ({WEEKDAYS[moment.weekday()][:3]}) {moment:%H:%M}"

@@ -4,7 +4,8 @@ from datetime import date, datetime
 from functools import cache
 from importlib.resources import files
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+from loom_pipeline.languages.calendar_names import WEEKDAYS
+
 _SEASONS = ("winter", "spring", "summer", "autumn")
 _TROPICAL_LATITUDE = 20
 # Older names of southern zones, which the zone table leaves out.
@@ -16,7 +17,7 @@ _AGES = ((1, "fresh"), (6, "days old"), (45, "weeks old"), (365, "months old, an
 def describe_moment(start: datetime, timezone: str) -> str:
     """Such as "Saturday morning, early spring"."""
     part = "morning" if start.hour < 12 else "afternoon" if start.hour < 18 else "evening"
-    return f"{_WEEKDAYS[start.weekday()]} {part}, {_season(start.month, timezone)}"
+    return f"{WEEKDAYS[start.weekday()]} {part}, {_season(start.month, timezone)}"
 
 
 def describe_age(happened: date, told: date) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
+from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.languages.clause_grammar import ClauseGrammar
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.date_spans import Span, distance, exact_day
@@ -13,7 +14,6 @@ from loom_pipeline.languages.passage import REACH, Passage
 
 __all__ = ["DateFault", "DateMention", "DateReading", "describe_day"]
 
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _OPENNESS = {None: 0, "yearly": 1, "monthly": 2, "weekly": 3}
 # Before this year, much of the world counted weekdays on the Julian calendar.
 _FIRST_GREGORIAN_YEAR = 1753
@@ -178,7 +178,7 @@ class DateReading(ABC):
 
 
 def describe_day(day: date) -> str:
-    return f"{_WEEKDAYS[day.weekday()]} {day.isoformat()}"
+    return f"{WEEKDAYS[day.weekday()]} {day.isoformat()}"
 
 
 def _is_weekday_and_date(left: DateMention, right: DateMention) -> bool:

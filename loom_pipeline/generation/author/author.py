@@ -15,7 +15,7 @@ from loom_pipeline.generation.author.proposals import ProposedArcs, ProposedBatc
 from loom_pipeline.generation.paying_once import paying_once
 from loom_pipeline.hashing import digest, seeded_random
 from loom_pipeline.languages import get_language, language_codes
-from loom_pipeline.languages.en.time_wording import MONTHS
+from loom_pipeline.languages.calendar_names import MONTHS
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
 from loom_pipeline.providers.structured import ask_json
 from loom_pipeline.storage import RecordStore

@@ -3,12 +3,8 @@
 import re
 from datetime import date
 
+from loom_pipeline.languages.calendar_names import MONTHS
 from loom_pipeline.languages.time_wording import Precision, TimeWording, period_start
-
-MONTHS = (
-    "January", "February", "March", "April", "May", "June",
-    "July", "August", "September", "October", "November", "December",
-)  # fmt: skip
 
 # From ten on, a count of days sounds like a round figure.
 _DAYS_AGO = {

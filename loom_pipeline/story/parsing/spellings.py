@@ -5,15 +5,10 @@ import unicodedata
 from datetime import date
 
 from loom_pipeline.languages import get_language, language_codes
+from loom_pipeline.languages.calendar_names import MONTHS, WEEKDAYS
 from loom_pipeline.story.limits import FIRST_YEAR, LAST_YEAR
 from loom_pipeline.story.parsing.mistakes import quote
 
-# Not the `calendar` module's names, which follow the locale.
-_MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-)
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "n", "off", "0"), False
 )
@@ -55,8 +50,8 @@ def read_date(text: str) -> date:
         for w in re.findall(r"[^\W\d_]+", spelled)
         if w not in ("st", "nd", "rd", "th", "of", "the", *"年月日号")
     ]
-    months = [index + 1 for word in words for index in _abbreviated(word, _MONTHS)]
-    weekdays = [index for word in words for index in _abbreviated(word, _WEEKDAYS)]
+    months = [index + 1 for word in words for index in _abbreviated(word, MONTHS)]
+    weekdays = [index for word in words for index in _abbreviated(word, WEEKDAYS)]
     orders = _possible_orders(re.findall(r"\d+", spelled), months)
     if not orders or len(months) + len(weekdays) != len(words):
         raise ValueError(
@@ -71,7 +66,7 @@ def read_date(text: str) -> date:
     if not readings:
         raise ValueError(f"The weekday in {quote(text)} does not fit the date. {_WRITE_ISO}.")
     if len(readings) > 1:
-        months_meant = " or ".join(_MONTHS[day.month - 1].title() for day in readings)
+        months_meant = " or ".join(MONTHS[day.month - 1] for day in readings)
         raise ValueError(
             f"{quote(text)} could be in {months_meant}. {_WRITE_ISO}: {readings[0]} or {readings[1]}."
         )
@@ -104,7 +99,7 @@ def squash(name: str) -> str:
 
 
 def _abbreviated(word: str, names: tuple[str, ...]) -> list[int]:
-    return [index for index, name in enumerate(names) if len(word) >= 3 and name.startswith(word)]
+    return [index for index, name in enumerate(names) if len(word) >= 3 and name.lower().startswith(word)]
 
 
 def _possible_orders(numbers: list[str], named_months: list[int]) -> list[tuple[int, int, int]]:
