@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,6 +15,7 @@ from loom_pipeline.hashing import digest
 
 FORMAT_VERSION = 1
 TEMPORARY_SUFFIX = ".loom-tmp"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 RecordT = TypeVar("RecordT", bound=BaseModel)
 log = logging.getLogger(__name__)
@@ -35,6 +37,11 @@ def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
         raise LoomError(
             f"Cannot write {path}: {error.strerror}. Free some space or mend the permissions, then run again."
         ) from error
+
+
+def without_surrogates(text: str) -> str:
+    """Replace lone surrogates: JSON lets them through, and no UTF-8 file can hold them."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 class RecordStore:

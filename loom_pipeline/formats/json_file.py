@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from loom_pipeline.errors import InputError
+from loom_pipeline.storage import without_surrogates
 
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
 
 
@@ -44,9 +44,9 @@ def kind_of(value: object) -> str:
 
 
 def as_text(value: object) -> str | None:
-    """Text or a number, as text that can be saved: JSON lets half a surrogate pair through, UTF-8 doesn't."""
+    """Text or a number, as text that can be saved."""
     if isinstance(value, str):
-        return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        return without_surrogates(value)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     if isinstance(value, int | float) and not isinstance(value, bool):

@@ -1,11 +1,11 @@
 """JSON text that every reader accepts: valid UTF-8, no NaN, and no hidden line breaks."""
 
 import json
-import re
 
 from pydantic_core import PydanticSerializationError, to_json
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from loom_pipeline.storage import without_surrogates
+
 # Legal in JSON, but some readers of JSON Lines take them for the end of a row.
 _LINE_BREAKS = ("\x85", "\u2028", "\u2029")
 
@@ -18,7 +18,3 @@ def dump_json(value: object, indent: int | None = None) -> str:
     for character in _LINE_BREAKS:
         text = text.replace(character, f"\\u{ord(character):04x}")
     return text
-
-
-def without_surrogates(text: str) -> str:
-    return _SURROGATE.sub("\ufffd", text)

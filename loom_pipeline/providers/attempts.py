@@ -14,7 +14,7 @@ from loom_pipeline.providers.anthropic_wire import AnthropicWire
 from loom_pipeline.providers.budget import Account, Reservation
 from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.failures import Rejection, Setback, SetbackKind, error_in, quoted
-from loom_pipeline.providers.json_text import is_cut_off, scrub
+from loom_pipeline.providers.json_text import is_cut_off
 from loom_pipeline.providers.keys import usable_key
 from loom_pipeline.providers.openai_wire import OpenAiWire
 from loom_pipeline.providers.prices import cost_of, is_off_peak, rates_of, worst_cost
@@ -22,6 +22,7 @@ from loom_pipeline.providers.protocol import Reply, Request, Usage
 from loom_pipeline.providers.tokens import estimate_tokens, most_tokens
 from loom_pipeline.providers.transport import Response, Transport
 from loom_pipeline.providers.wire import Completion, Json, Wire, as_object, as_text
+from loom_pipeline.storage import without_surrogates
 
 # For what a server adds to a prompt: its chat template, and its own words on the reply's format.
 ADDED_PROMPT_TOKENS = 500
@@ -56,7 +57,7 @@ class Sender:
     async def attempt(self, call: Call) -> Reply:
         """Raises a `Setback` where another attempt may do better."""
         sent = self._wire.body(call.request)
-        content = scrub(json.dumps(sent, ensure_ascii=False, separators=(",", ":")))
+        content = without_surrogates(json.dumps(sent, ensure_ascii=False, separators=(",", ":")))
         worst = worst_cost(self._choice, most_tokens(content) + ADDED_PROMPT_TOKENS, call.request.max_tokens)
         async with self._account.reserve(worst) as reservation:
             self._may_start()

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from loom_pipeline.storage import without_surrogates
+
 # Not strict: models put real line breaks inside strings.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 _OBJECT_START = re.compile(r'\{\s*(?:["}]|\Z)')
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _LONGEST_PARTIAL_LITERAL = len("\\u000")
 
 
@@ -27,7 +28,7 @@ def find_objects(text: str) -> Iterator[dict[str, Any]]:
     while start := _OBJECT_START.search(text, position):
         try:
             found, position = _DECODER.raw_decode(text, start.start())
-            yield map_strings(found, scrub)
+            yield map_strings(found, without_surrogates)
         except RecursionError:
             raise ValueError("it is nested too deeply") from None
 
@@ -43,11 +44,6 @@ def is_cut_off(text: str) -> bool:
     except ValueError:
         return False
     return False
-
-
-def scrub(text: str) -> str:
-    """Replace lone surrogates, which no UTF-8 file can hold."""
-    return _SURROGATE.sub("\ufffd", text)
 
 
 def map_strings(value: Any, change: Callable[[str], str]) -> Any:

@@ -9,9 +9,10 @@ import httpx
 from loom_pipeline.errors import InputError, ProviderUnusable
 from loom_pipeline.providers.addresses import host_of, is_loopback
 from loom_pipeline.providers.failures import Setback, quoted
-from loom_pipeline.providers.json_text import map_strings, parse_json, scrub
+from loom_pipeline.providers.json_text import map_strings, parse_json
 from loom_pipeline.providers.keys import ApiKey
 from loom_pipeline.providers.wire import Json, as_object
+from loom_pipeline.storage import without_surrogates
 from loom_pipeline.version import __version__
 
 CONNECT_SECONDS = 10
@@ -93,7 +94,7 @@ class Transport:
         is_reply = response.is_success and not parsed.get("error")
         hide = self._key.hide_in_reply if is_reply else self._key.hide_in_error
         try:
-            body = map_strings(parsed, lambda string: scrub(hide(string)))
+            body = map_strings(parsed, lambda string: without_surrogates(hide(string)))
         except RecursionError:
             body, text = {}, ""
         # Made from the body where there is one, since JSON escapes could disguise the key.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from loom_pipeline.formats.json_text import without_surrogates
+from loom_pipeline.storage import without_surrogates
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 _HEADING = re.compile("## (?=(?:Turn|Cognition) )")
