@@ -6,10 +6,9 @@ from loom_pipeline.checks.finding import Finding
 from loom_pipeline.languages import get_language
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.ledger import Ledger
-from loom_pipeline.story.question import ADVERSARIAL, Question
+from loom_pipeline.story.question import ADVERSARIAL, MULTI_HOP, Question
 from loom_pipeline.story.session import Session, Turn
 
-_MULTI_HOP = 1
 _ONLY_VALUE = ("fact", "assistant-fact", "preference")
 
 Fault = tuple[str, str]
@@ -81,7 +80,7 @@ class _Gate:
         sessions = [self._turns[dia_id][0] for dia_id in question.evidence]
         if any(session.is_filler for session in sessions):
             yield "answer-unsupported", "is drawn from filler"
-        if question.category == _MULTI_HOP and len({session.index for session in sessions}) < 2:
+        if question.category == MULTI_HOP and len({session.index for session in sessions}) < 2:
             yield "structure", "is multi-hop and cites one session"
         answer = question.answer
         if answer and question.type != "order" and self._language.values.contains(question.question, answer):

@@ -5,19 +5,18 @@ from statistics import fmean
 
 from loom_pipeline.formats.locomo_records import SampleQuestion
 from loom_pipeline.languages.answer_reading import AnswerReading
-
-_MULTI_HOP, _OPEN_DOMAIN = 1, 3
+from loom_pipeline.story.question import MULTI_HOP, OPEN_DOMAIN
 
 
 def locomo_f1(question: SampleQuestion, prediction: str, reading: AnswerReading) -> float:
     if question.is_adversarial:
         return float(reading.abstains(prediction))
     gold = question.answer or ""
-    if question.category == _MULTI_HOP:
+    if question.category == MULTI_HOP:
         guesses = [reading.tokens(part) for part in reading.list_parts(prediction)]
         golds = [reading.tokens(part) for part in reading.list_parts(gold)]
         return fmean(max(_token_f1(guess, part) for guess in guesses) for part in golds)
-    if question.category == _OPEN_DOMAIN:
+    if question.category == OPEN_DOMAIN:
         gold = reading.before_explanation(gold)
     return _token_f1(reading.tokens(prediction), reading.tokens(gold))
 

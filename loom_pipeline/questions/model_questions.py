@@ -11,11 +11,11 @@ from loom_pipeline.questions.asking import Asker, shortened, side_by_side
 from loom_pipeline.questions.excerpts import Excerpt, list_excerpts
 from loom_pipeline.questions.vetting import Proposal, Vetting
 from loom_pipeline.questions.workbench import Candidate, Workbench
+from loom_pipeline.story.question import MULTI_HOP
 
 QUESTIONS_PER_CALL = 10
 # Category 2 is missing: a model never writes a date.
 _TYPE_OF_CATEGORY = {4: "fact", 3: "inference", 5: "unknown"}
-_MULTI_HOP = 1
 _MOST_OF_A_TYPE_PER_CALL = 12
 _MOST_CAUSES_PER_CALL = 3
 _TOPICS_TO_AVOID = 20
@@ -42,7 +42,7 @@ class ModelQuestions:
     def prospects(self) -> dict[int, int]:
         """How many more questions of each category one round may bring."""
         prospects = dict.fromkeys(_TYPE_OF_CATEGORY, len(self._excerpts) * _MOST_OF_A_TYPE_PER_CALL)
-        prospects[_MULTI_HOP] = sum(map(self._open_causes, self._excerpts))
+        prospects[MULTI_HOP] = sum(map(self._open_causes, self._excerpts))
         return {category: count for category, count in prospects.items() if category not in self._exhausted}
 
     async def write(self, needed: Mapping[int, int]) -> list[Candidate]:
@@ -64,7 +64,7 @@ class ModelQuestions:
         """What to ask of which excerpts: those not yet used first, and as few as will do."""
         excerpts = sorted(self._excerpts, key=lambda excerpt: self._visits[excerpt.session.key])
         orders: dict[int, dict[str, int]] = {}
-        causes = wanted.get(_MULTI_HOP, 0)
+        causes = wanted.get(MULTI_HOP, 0)
         for place, excerpt in enumerate(excerpts):
             if count := min(causes, self._open_causes(excerpt)):
                 orders[place] = {"cause": count}

@@ -20,7 +20,7 @@ CATEGORY_TYPES: dict[int, tuple[QuestionType, ...]] = {
     4: ("fact", "assistant-fact", "preference"),
     5: ("unknown", "false-premise"),
 }
-ADVERSARIAL = 5
+MULTI_HOP, TEMPORAL, OPEN_DOMAIN, SINGLE_HOP, ADVERSARIAL = 1, 2, 3, 4, 5
 
 
 class Question(Record):

@@ -11,9 +11,9 @@ from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.date_spans import Span
+from loom_pipeline.story.question import TEMPORAL
 
 _CODE = "answer-date"
-_TEMPORAL = 2
 # News told without a date is taken to be from about this many days around its session.
 _RECENT_DAYS = 45
 _SLACK_DAYS = 3
@@ -68,7 +68,7 @@ def check_dates(reading: SampleReading, question: SampleQuestion) -> Iterator[Fi
         doubt = _wrong_weekday(given[0], evidence) or _wrong_date(
             reading, question, answer, given[0], evidence
         )
-    elif len(asked) == 1 and question.category != _TEMPORAL:
+    elif len(asked) == 1 and question.category != TEMPORAL:
         doubt = _wrong_premise(reading, question, asked[0], evidence)
     if doubt:
         message = f"{doubt}, but {'; '.join(each.describe() for each in evidence[:3])}."
@@ -87,7 +87,7 @@ def _asks_for_date(reading: SampleReading, question: SampleQuestion, answer: str
         return True
     is_only_a_date = not reading.words(without(answer, [given]))
     # Four digits alone may be any number.
-    return question.category == _TEMPORAL and is_only_a_date and not given.text.isdigit()
+    return question.category == TEMPORAL and is_only_a_date and not given.text.isdigit()
 
 
 def _wrong_weekday(given: DateMention, evidence: list[_Dated]) -> str | None:

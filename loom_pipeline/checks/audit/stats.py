@@ -6,9 +6,8 @@ from statistics import fmean, median
 from typing import Any
 
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
-from loom_pipeline.story.question import CATEGORY_NAMES
+from loom_pipeline.story.question import CATEGORY_NAMES, SINGLE_HOP
 
-_SINGLE_HOP = 4
 _SESSION_SPANS = {"0": 0, "1": 1, "2-4": 4, "5-9": 9, "10-19": 19}
 _WIDEST_SPAN = "20+"
 
@@ -32,7 +31,7 @@ class _Measures:
         several = [turns for turns in cited if len(turns) > 1]
         self.turn_spans = [_span([turn.position for turn in turns]) for turns in several]
         self.session_spans = [_span([turn.session for turn in turns]) for turns in several]
-        overlaps = (self._overlap(q) for q in sample.questions if q.category == _SINGLE_HOP)
+        overlaps = (self._overlap(q) for q in sample.questions if q.category == SINGLE_HOP)
         self.overlaps = [overlap for overlap in overlaps if overlap is not None]
         days = [session.day for session in sample.sessions if session.day]
         self.days = (max(days) - min(days)).days + 1 if days else 0

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from loom_pipeline.checks.audit.reading import SampleReading, ids_of, quoted
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
+from loom_pipeline.story.question import OPEN_DOMAIN, SINGLE_HOP
 
 _CODE = "answer-unsupported"
-_OPEN_DOMAIN, _SINGLE_HOP = 3, 4
 _SAID_WORD_FOR_WORD = ("fact", "assistant-fact", "preference", "update", "as-of")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 _NEARBY_TURNS = 3
@@ -33,7 +33,7 @@ def check_quotes(reading: SampleReading, question: SampleQuestion) -> Iterator[F
 def check_support(reading: SampleReading, question: SampleQuestion) -> Iterator[Finding]:
     evidence = reading.sample.evidence_turns(question)
     answer = question.answer
-    if not (answer and evidence) or question.category == _OPEN_DOMAIN:
+    if not (answer and evidence) or question.category == OPEN_DOMAIN:
         return
     if question.source == "computed" and not question.review:
         if question.type in _SAID_WORD_FOR_WORD and not _is_said_exactly(reading, question, answer, evidence):
@@ -66,7 +66,7 @@ def _is_worked_out(reading: SampleReading, question: SampleQuestion) -> bool:
     kinds = (cues.asks_when, cues.asks_interval, cues.asks_earlier)
     if cues.asks_yes_or_no.match(text) or any(kind.search(text) for kind in kinds):
         return True
-    return question.category != _SINGLE_HOP and bool(cues.asks_count.search(text))
+    return question.category != SINGLE_HOP and bool(cues.asks_count.search(text))
 
 
 def _unsaid_title(reading: SampleReading, text: str) -> str | None:
@@ -128,9 +128,9 @@ def _unsaid_answer(
     if source is None:
         # A long answer may be a paraphrase, and one drawn from several turns a summary.
         is_value = len(words) <= _LONGEST_VALUE and (
-            question.category == _SINGLE_HOP or not any(map(reading.is_said, words))
+            question.category == SINGLE_HOP or not any(map(reading.is_said, words))
         )
-        is_inferred = question.category != _SINGLE_HOP and reading.cues.asks_place.search(question.question)
+        is_inferred = question.category != SINGLE_HOP and reading.cues.asks_place.search(question.question)
         if (is_value and not is_inferred) or question.quotes:
             return f"{lacks}, and no other turn says it."
     # "Yes, that one" is fair evidence, and so is a paraphrase; a turn on another subject isn't.
