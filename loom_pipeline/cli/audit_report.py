@@ -9,6 +9,7 @@ from rich.text import Text
 
 from loom_pipeline.checks.audit import AuditReport
 from loom_pipeline.checks.finding import Finding, errors_in
+from loom_pipeline.cli.plurals import counted
 from loom_pipeline.story.question import CATEGORY_NAMES
 
 _SHOWN_PER_KIND = 25
@@ -21,7 +22,7 @@ def print_report(report: AuditReport) -> None:
     for finding in report.findings:
         groups[finding.severity, finding.code].append(finding)
     for (severity, code), findings in sorted(groups.items()):
-        console.print(f"{code}: {_count(len(findings), severity)}", style=f"bold {_COLOURS[severity]}")
+        console.print(f"{code}: {counted(len(findings), severity)}", style=f"bold {_COLOURS[severity]}")
         for finding in findings[:_SHOWN_PER_KIND]:
             line = Text.assemble("  ", (_place(finding), "cyan"), "  ", _printable(finding.message))
             console.print(line, soft_wrap=True)
@@ -30,7 +31,7 @@ def print_report(report: AuditReport) -> None:
         console.print()
     console.print(_stats_table(report.stats))
     errors = len(errors_in(report.findings))
-    verdict = f"{_count(errors, 'error')}, {_count(len(report.findings) - errors, 'warning')}."
+    verdict = f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}."
     if len(report.findings) > errors:
         verdict += " A warning is a judgement: read its turn before you change anything."
     console.print(f"\n{verdict}", style="bold", soft_wrap=True)
@@ -40,14 +41,14 @@ def _stats_table(stats: dict[str, Any]) -> Table:
     distance = stats["evidence_distance"]
     mix = (f"{count:,} {CATEGORY_NAMES[int(key)]}" for key, count in stats["categories"].items())
     rows = {
-        "Size": ", ".join(_count(stats[f"{noun}s"], noun) for noun in ("sample", "session", "turn", "word")),
+        "Size": ", ".join(counted(stats[f"{noun}s"], noun) for noun in ("sample", "session", "turn", "word")),
         "Density": f"{_figure(stats['turns_per_session'], '.1f')} turns a session, "
         f"{_figure(stats['words_per_turn'], '.1f')} words a turn",
         "Questions": f"{stats['questions']:,}: {', '.join(mix)}",
         "Distinct": f"{_figure(stats['distinct_bigrams'], '.0%')} of bigrams, "
         f"{_figure(stats['distinct_trigrams'], '.0%')} of trigrams",
-        "Distance": f"a median of {_count(round(distance['median_turns']), 'turn')} and "
-        f"{_count(round(distance['median_sessions']), 'session')} from first evidence to last"
+        "Distance": f"a median of {counted(round(distance['median_turns']), 'turn')} and "
+        f"{counted(round(distance['median_sessions']), 'session')} from first evidence to last"
         if distance["questions"]
         else "no question cites two turns",
         "Ease": f"{_figure(stats['single_hop_overlap'], '.0%')} of a single-hop question's words are in its "
@@ -72,7 +73,3 @@ def _printable(text: str) -> str:
 
 def _figure(value: float | None, spec: str) -> str:
     return "n/a" if value is None else format(value, spec)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

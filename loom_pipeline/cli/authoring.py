@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
-from loom_pipeline.cli.spending import counted, describe_spending, own_budget, warn_of_cost
+from loom_pipeline.cli.spending import describe_spending, own_budget, warn_of_cost
 from loom_pipeline.errors import InputError
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.generation.author.author import Author, estimate_tokens

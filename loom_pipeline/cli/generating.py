@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from loom_pipeline.cli.planning import forecast_stories, warn_of_namesakes
+from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
-from loom_pipeline.cli.spending import counted, describe_spending, warn_of_cost
+from loom_pipeline.cli.spending import describe_spending, warn_of_cost
 from loom_pipeline.errors import BudgetReached, InputError, LoomError, RunStopped
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.orchestration.assets.group import StoryGroup

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from loom_pipeline.cli.plurals import counted
 from loom_pipeline.providers.budget import Budget
 from loom_pipeline.providers.protocol import Usage
 
@@ -33,7 +34,3 @@ def describe_spending(spent: Usage) -> str:
         f"{counted(spent.calls, 'call')}, {spent.input_tokens:,} tokens in "
         f"({spent.cached_tokens:,} cached), {spent.output_tokens:,} out, ${spent.cost_usd:.4f}"
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

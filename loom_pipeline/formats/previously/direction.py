@@ -7,9 +7,9 @@ from typing import NamedTuple, get_args
 from loom_pipeline.formats.previously.slices import Slice
 from loom_pipeline.formats.previously.text import bullet, length
 from loom_pipeline.story.bible import Bible, Direction, PortraitSection
+from loom_pipeline.story.limits import MAX_HYPOTHESES
 
 MAX_LENGTH = 12_000
-MAX_HYPOTHESES = 10
 
 _UNSET_MARK = "(Not set yet"
 _UNSET_LINE = f"_{_UNSET_MARK} — nothing recorded.)_"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from loom_pipeline.errors import InputError
+from loom_pipeline.generation.author.proposals import printable_line
 from loom_pipeline.story.limits import MAX_DAY_OFFSET, MAX_EVENTS
 
 _LONGEST_PREMISE = 2000
@@ -20,7 +21,7 @@ class Order:
 
 
 def make_order(premise: str, events: int, days: int | None, count: int, seed: int) -> Order:
-    premise = "".join(filter(str.isprintable, " ".join(premise.split()))).strip()
+    premise = printable_line(premise)
     if not premise or len(premise) > _LONGEST_PREMISE:
         raise InputError(
             f"The premise must be 1 to {_LONGEST_PREMISE} characters, such as "

@@ -7,11 +7,11 @@ from pydantic import AfterValidator, BaseModel
 from loom_pipeline.story.bible import FactKind, Precision
 
 
-def _one_line(text: str) -> str:
+def printable_line(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split()))).strip()
 
 
-Line = Annotated[str, AfterValidator(_one_line)]
+Line = Annotated[str, AfterValidator(printable_line)]
 
 
 class ProposedPerson(BaseModel):
