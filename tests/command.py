@@ -42,7 +42,9 @@ class Running:
 
     def wait(self, seconds=240):
         self.process.join(seconds)
-        assert not self.process.is_alive(), "the command hangs"
+        if self.process.is_alive():
+            self.process.kill()
+            raise AssertionError("the command hangs")
         out, err = (Path(f"{self._log}.{name}").read_text(encoding="utf-8") for name in ("out", "err"))
         assert "Traceback" not in err, err
         return Result(self.process.exitcode, out, err)

@@ -53,7 +53,9 @@ def main() -> None:
     # Imports and long stories make millions of lasting objects, which the default would scan again and again.
     gc.set_threshold(50_000, 20, 20)
     _show_warnings_once()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts background jobs deaf to SIGINT, but Dagster listens regardless: be the same throughout.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     try:
         _load_env_file(Path(".env"))
         app(prog_name="loom")
