@@ -232,3 +232,16 @@ def test_the_analyzer_labels_edited_text(edit, stance):
 def test_another_language_is_refused_with_a_remedy():
     with pytest.raises(InputError, match=r"only writes English.*--provider"):
         DraftWriter(draft_plan(STORIES / "bookshop-zh"))
+
+
+def test_a_partner_who_is_described_by_the_persona_tells_his_own_news():
+    event = {"title": "Li wins his first appeal", "detail": "He thanks Ines.", "who": "partner"}
+    _, corpus = draft_corpus(bible(event, partner={"name": "Li", "summary": "Her former clerk."}))
+    assert "I won my first appeal" in spoken(corpus)
+    assert "I thanked you." in spoken(corpus)
+
+
+def test_tags_come_only_from_what_is_said():
+    event = {"title": "Ines buys a kiln", "detail": "On Monday the van comes. The driver sings."}
+    _, corpus = draft_corpus(bible(event))
+    assert corpus.sessions[0].analysis.tags == ("kiln", "driver")

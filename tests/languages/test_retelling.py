@@ -8,8 +8,8 @@ INES = describe("Ines Duarte", "she/her", "", [])
 RUI = describe("Rui", "he/him", "", [])
 
 
-def retell(text, speaker=INES):
-    voice = Voice(speaker, RUI)
+def retell(text, speaker=INES, listener=RUI):
+    voice = Voice(speaker, listener)
     retold = [voice.retell(notes.with_subject(each, speaker)) for each in notes.split_sentences(text)]
     return " ".join(each.text for each in retold if each.is_sure)
 
@@ -56,6 +56,15 @@ def retell(text, speaker=INES):
         ("She sees the bill and vows never to go back.", "I saw the bill and vowed never to go back."),
         ("She gives Marta her keys.", "I gave Marta my keys."),
         ("It rains. She makes the girl empty her pockets.", "It rained."),
+        ("Ines visits Rui. They walk to their old school.", "I visited you. We walked to our old school."),
+        ("Ines sends Rui photos. They are blurry.", "I sent you photos. They were blurry."),
+        ("Ines meets Omar. They talk for hours.", "I met Omar."),
+        ("Ines and Omar move. Ana hugs both of them.", "Omar and I moved. Ana hugged both of us."),
+        ("Ines calls Vodafone. They put her on hold.", "I called Vodafone. They put me on hold."),
+        ("Neither will apologise.", "Neither would apologise."),
+        ("Omar calls her daily.", "Omar called me daily."),
+        ("Sister gets married", "My sister got married"),
+        ("ines loses her visa", "I lost my visa"),
     ],
 )
 def test_notes_become_speech(note, spoken):
@@ -70,11 +79,38 @@ def test_pronouns_are_inferred_or_stated():
     assert retell("Kai sells their van. They are sad.", kai) == "I sold my van. I was sad."
 
 
+@pytest.mark.parametrize(
+    ("summary", "note", "gender"),
+    [
+        ("Her former clerk.", "Li wins his first appeal.", "he"),
+        ("Her younger brother, a lawyer.", "", "he"),
+        ("Ines's sister.", "", "she"),
+        ("Has known her since school. He is a vet.", "", "he"),
+        ("A chef who loves her job.", "Li opens her own place.", "she"),
+        ("Her brother's lodger.", "", None),
+    ],
+)
+def test_a_partners_summary_may_speak_of_the_persona(summary, note, gender):
+    assert describe("Li", None, summary, [note], beside="she").gender == gender
+
+
+def test_a_pronoun_that_fits_both_people_stays_with_the_subject_or_is_left_out():
+    bea = describe("Bea", "she/her", "", [])
+    voice = Voice(INES, bea)
+    assert voice.retell("Ines lends Bea her car").text == "I lent you my car"
+    assert not voice.retell("She dents it.").is_sure
+    assert retell("Ines sells her car. She is sad.", listener=bea) == "I sold my car. I was sad."
+
+
 def test_a_contraction_is_lowered_within_a_sentence():
     assert [notes.mid_sentence(each) for each in ("You're well.", "I'm well.")] == [
         "you're well.",
         "I'm well.",
     ]
+
+
+def test_a_relative_who_is_named_keeps_her_capital():
+    assert notes.mid_sentence("Aunt Jo gave a speech") == "Aunt Jo gave a speech"
 
 
 def test_title_case_is_undone_but_names_stay():

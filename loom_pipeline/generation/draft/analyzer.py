@@ -52,10 +52,13 @@ def analyze_session(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Analysis
         if (turn.speaker == "user" or brief.partner) and not _everyday_topics([turn])
     )
     observations = [Observation(speaker=e.teller, text=notes.as_sentence(e.title), turn=at) for e, at in told]
+    # A sentence that was left out of the chat may hold a date, or a value that is not yet due.
+    spoken = set(cast.plan.language.words.split(own_text))
+    details = [word for event in events for word in notes.nouns_of(event.detail) if word in spoken]
     return Analysis(
         focus=focus,
         summary=_fitted(summary),
-        tags=_tags(cast, [event.title for event in events] or topics, " ".join(e.detail for e in events)),
+        tags=_tags(cast, [event.title for event in events] or topics, details),
         open_loops=(*_actions(_INTENTION, own_text), *_advice_to_try(turns)),
         decisions=_actions(_DECISION, own_text),
         tone=_tone(events),
@@ -131,14 +134,14 @@ def _advice_to_try(turns: Sequence[Turn]) -> Iterator[str]:
             yield from (f"Try the advice on {topic}" for topic in _everyday_topics([question]))
 
 
-def _tags(cast: Cast, titles: Sequence[str], details: str) -> tuple[str, ...]:
-    """The titles' nouns, the most frequent first. The details make up the two that a slice should have."""
+def _tags(cast: Cast, titles: Sequence[str], details: Sequence[str]) -> tuple[str, ...]:
+    """The titles' nouns, the most frequent first. Those of the details make up a slice's two."""
     names = {word for person in cast.characters.values() for word in " ".join(person.names).lower().split()}
     nouns: Counter[str] = Counter()
-    for text in (*titles, details):
-        for word in notes.nouns_of(notes.without_title_case(text, cast.names)):
-            if word not in names | _TIME_WORDS and len(word) > 2 and (text is not details or len(nouns) < 2):
-                nouns[lexicon.classes(word).get("NOUN", (word,))[0]] += 1
+    main = [word for title in titles for word in notes.nouns_of(notes.without_title_case(title, cast.names))]
+    for place, word in enumerate((*main, *details)):
+        if word not in names | _TIME_WORDS and len(word) > 2 and (place < len(main) or len(nouns) < 2):
+            nouns[lexicon.classes(word).get("NOUN", (word,))[0]] += 1
     tags = [noun for noun, _ in nouns.most_common(_MOST_TAGS)]
     return tuple(tags if len(tags) > 1 else dict.fromkeys([*tags, "news" if details else "everyday life"]))
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
 
 from loom_pipeline.checks.values import ValueFinder
 from loom_pipeline.languages.en.retelling import notes
-from loom_pipeline.languages.en.retelling.people import Character, describe
+from loom_pipeline.languages.en.retelling.people import Character, Gender, describe
 from loom_pipeline.story.bible import Person, Role
 from loom_pipeline.timeline.brief import BriefEvent
 from loom_pipeline.timeline.plan import StoryPlan
@@ -21,9 +22,12 @@ class Cast:
         self.plan = plan
         self.values = ValueFinder(plan)
         bible = plan.bible
+        user = self._describe(bible.persona, "user")
         self.characters: dict[Role, Character] = {
-            "user": self._describe(bible.persona, "user", ("the persona", "the user")),
-            "assistant": self._describe(bible.partner, "assistant", ()) if bible.partner else _ASSISTANT,
+            "user": replace(user, names=(*user.names, "the persona", "the user")),
+            "assistant": self._describe(bible.partner, "assistant", user.gender)
+            if bible.partner
+            else _ASSISTANT,
         }
 
     @cached_property
@@ -59,7 +63,6 @@ class Cast:
                 first.setdefault(text, event_id)
         return first
 
-    def _describe(self, person: Person, role: Role, more_names: tuple[str, ...]) -> Character:
+    def _describe(self, person: Person, role: Role, beside: Gender | None = None) -> Character:
         own = (f"{event.title}. {event.detail}" for event in self.plan.bible.events if event.teller == role)
-        found = describe(person.name, person.pronouns, person.summary, own)
-        return Character((*found.names, *more_names), found.first_name, found.gender)
+        return describe(person.name, person.pronouns, person.summary, own, beside)

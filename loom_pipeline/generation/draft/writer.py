@@ -16,7 +16,7 @@ from loom_pipeline.timeline.placeholders import escape
 from loom_pipeline.timeline.plan import StoryPlan
 
 # Raise it whenever a rule or a phrase changes: stored sessions then go stale.
-DRAFT_VERSION = 2
+DRAFT_VERSION = 3
 
 
 class DraftWriter:

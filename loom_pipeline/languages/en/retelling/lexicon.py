@@ -32,7 +32,8 @@ SUBORDINATORS = words("because when whenever while although though if unless whe
 LOOSE_LINKS = words("that so as after before until since once than till")
 RELATIVES = words("who which that")
 SINGULAR_SUBJECTS = words(
-    "he she it this nobody everyone everybody someone somebody anyone nothing everything something there"
+    "he she it this nobody everyone everybody someone somebody anyone nothing everything something there "
+    "neither"
 )
 PLURAL_SUBJECTS = words("i we you they")
 OBJECTS = words(

@@ -20,6 +20,10 @@ _PASSIVES = {
     ("fired", "from"),
     ("admitted", "to"),
 }
+_FAMILY_NAMES = lex.words("mum mom dad grandma grandpa aunt uncle")
+# With nothing before it, such a word means the owner's own: "Sister gets married".
+_KIN = (lex.WOMEN | lex.MEN) - _FAMILY_NAMES
+_KIN -= lex.words("woman girl lady widow actress waitress man boy widower chairman waiter")
 _WORDS_THAT_ARE_NAMES = lex.words(
     "rose mark bill pat will may june april grace hope joy faith dawn jack frank sue rob ray max lily ivy "
     "holly daisy ruby amber hazel olive iris violet jade robin martin tom bob nick sam ben dan ken lee joe "
@@ -83,7 +87,11 @@ def without_title_case(title: str, names: Container[str] = ()) -> str:
 def with_subject(text: str, owner: Character, names: Container[str] = ()) -> str:
     """Supply what a terse note leaves out: "Signs the lease", "Kiln breaks down"."""
     words = split_words(text)
-    if len(words) < 2 or words[0].text in names or words[0].text in {name.split()[0] for name in owner.names}:
+    if (
+        len(words) < 2
+        or words[0].text in names
+        or words[0].low in {n.lower().split()[0] for n in owner.names}
+    ):
         return text
     lead = 1 if lex.is_adverb(words[0].low) and words[0].low != "first" and len(words) > 2 else 0
     first, second = words[lead].low, words[lead + 1]
@@ -93,6 +101,8 @@ def with_subject(text: str, owner: Character, names: Container[str] = ()) -> str
     rest = text[0].lower() + text[1:]
     if first in ("goes", "went") and second.low in ("well", "badly", "fine", "wrong", "smoothly"):
         return f"It {rest}"
+    if first in _KIN and has_own_verb and not lead:
+        return f"{owner.names[0]}'s {rest}"
     if lemma := lex.present_lemma(first):
         is_likely = lex.is_only_verb(first) or lemma in lex.MOSTLY_VERBS
         if takes_object or (is_likely and second.low != "of" and second.form != "auxiliary"):
@@ -169,5 +179,5 @@ def _opens_as_name(first: str, second: str) -> bool:
     """ "Rose calls" and "Green Street" start with names; "Rain ruins" cannot be told from them."""
     low = first.lower()
     if low in lex.WOMEN | lex.MEN or first.endswith(("'s", "’s")) or (second[0].isupper() and second != "I"):
-        return low in ("mum", "mom", "dad", "grandma", "grandpa") or low not in lex.WOMEN | lex.MEN
+        return low in _FAMILY_NAMES or low not in lex.WOMEN | lex.MEN
     return low in _WORDS_THAT_ARE_NAMES

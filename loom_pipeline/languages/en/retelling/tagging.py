@@ -56,8 +56,11 @@ def tag_verbs(words: list[Word]) -> None:
 
 def next_word(words: list[Word], position: int) -> Word:
     """The next word that is no adverb; an empty one at the end."""
-    following = (words[later] for later in range(position + 1, len(words)))
-    return next((word for word in following if not lex.is_adverb(word.low)), Word("", ""))
+    for later in range(position + 1, len(words)):
+        # In "both of them" it is a pronoun.
+        if not lex.is_adverb(words[later].low) or [w.low for w in words[later + 1 : later + 2]] == ["of"]:
+            return words[later]
+    return Word("", "")
 
 
 class _Tagger:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from loom_pipeline.languages.en.retelling import lexicon as lex
 from loom_pipeline.languages.en.retelling.doubt import Doubt
@@ -66,6 +67,10 @@ class Voice:
         # A third person of unknown gender has become the subject, and may be either pronoun.
         self._has_stranger = False
         self._doubt = Doubt(self._people[owner].gender, owner)
+        self._are_alike = speaker.gender == listener.gender
+        self._is_other_named = False
+        # Whom a bare "they" would add to the owner: the other of the two, or a third person.
+        self._company: Literal["other", "third"] | None = None
 
     def retell(self, sentence: str, past: bool = True) -> Retold:
         words = self._mark_names(split_words(self._without_asides(_CONTRACTED.sub(_uncontract, sentence))))
@@ -128,18 +133,22 @@ class Voice:
             gender = PRONOUNS.get(word.low)
             if word.party:
                 persons[position] = "I" if word.party == "speaker" else "you"
-                own = self._people[word.party].gender
-                if own and not word.is_possessive and (position in subjects or own not in self._rivals):
-                    self._referents[own] = word.party
+                self._note_party(word, word.party, position in subjects)
                 if _is_paired(words, position, subjects) and (word.party == "speaker" or not self._they):
                     self._they = "we" if word.party == "speaker" else "you"
             elif word.low == "with" and subject_party == "speaker" and _names_company(words, position):
                 self._they = "we"
             elif gender == "they" and (self._they or self._referents.get("they") is None):
+                if position == first_subject and self._company and not self._they:
+                    self._they = "we" if self._company == "other" else None
+                    # "They put her on hold" is plainly about other people.
+                    is_sure &= bool(self._they) or _acts_on_someone(words, position)
                 # A plural object is as likely meant: "we bought tiles and laid them".
-                if self._they and word.low != "them":
+                if self._they and (word.low != "them" or _is_of_two(words, position)):
                     persons[position] = self._they
             elif gender:
+                is_either = self._are_alike and gender == self._people[self._owner].gender
+                is_sure &= not (is_either and self._is_other_named)
                 party = self._referent(gender, words, position)
                 is_object = _slot(words, position, position in subjects) == 1
                 if is_object and self._is_acted_on(gender, subject_party, subjects):
@@ -157,6 +166,16 @@ class Voice:
             if position in subjects and (word.low not in lex.RELATIVES or is_other_who):
                 subject_party = None if word.is_possessive else word.party
         return persons, is_sure
+
+    def _note_party(self, word: Word, party: Party, is_subject: bool) -> None:
+        own = self._people[party].gender
+        # In "Ana lends Bea her car", the pronoun stays with the subject.
+        is_contested = own in self._rivals or self._are_alike
+        if own and not word.is_possessive and (is_subject or not is_contested):
+            self._referents[own] = party
+        if party != self._owner:
+            self._is_other_named = True
+            self._company = self._company if word.is_possessive else "other"
 
     def _is_acted_on(self, gender: Gender, subject: Party | None, subjects: set[int | None]) -> bool:
         """In "Tom helps him", with no other man about, "him" is the owner of the notes."""
@@ -186,8 +205,10 @@ class Voice:
         is_name = word.text[0].isupper() and word.text.isalpha() and not lex.classes(word.low)
         if gender:
             self._rivals.add(gender)
+        if gender or (is_name and word.low not in lex.FUNCTION_WORDS):
+            self._company = "third"
         if lex.is_plural(word.low) and not word.form and not is_name and word.low not in lex.FUNCTION_WORDS:
-            self._referents["they"] = None
+            self._referents["they"] = self._company = None
             self._they = None if is_subject else self._they
         # Someone else who is the subject takes the pronoun, unless they act on one of the two.
         if is_main and (gender or (is_name and word.low not in lex.FUNCTION_WORDS)):
@@ -240,6 +261,16 @@ def _names_company(words: list[Word], position: int) -> bool:
     company = lex.WOMEN | lex.MEN | {"parents", "friend", "friends", "family", "partner", "kids", "children"}
     went = any(word.low in _OUTINGS for word in words[:position])
     return went and any(word.low in company for word in words[position + 1 : position + 4])
+
+
+def _acts_on_someone(words: list[Word], subject: int) -> bool:
+    later = range(subject + 1, len(words))
+    return any(words[place].low in ("him", "her") and _slot(words, place, False) == 1 for place in later)
+
+
+def _is_of_two(words: list[Word], position: int) -> bool:
+    before = [word.low for word in words[:position][-2:]]
+    return before in (["neither", "of"], ["both", "of"], ["two", "of"])
 
 
 def _is_paired(words: list[Word], position: int, subjects: set[int | None]) -> bool:
@@ -300,7 +331,7 @@ def _is_object_her(words: list[Word], position: int, after: Word) -> bool:
     before = words[position - 1] if position else Word("", "")
     beyond = words[position + 2] if position + 2 < len(words) else Word("", "")
     is_noun_beyond = beyond.is_word and beyond.low not in lex.FUNCTION_WORDS
-    if after.low in ("first", "only", "then", "past", "once", "all"):
+    if after.low in ("first", "only", "then", "past", "once", "all", "daily", "nightly", "weekly", "monthly"):
         return not is_noun_beyond and after.low != "first"
     if after.low in ("back", "home"):
         return not is_noun_beyond and bool(
