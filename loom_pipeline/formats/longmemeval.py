@@ -7,6 +7,7 @@ from typing import Any
 from loom_pipeline.formats.exported_sessions import ExportedSession, exported_sessions, role_of
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.hashing import digest
+from loom_pipeline.languages import get_language
 from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.story.question import ADVERSARIAL
 
@@ -80,18 +81,14 @@ class _History:
         return f'{dump_json(fields)[:-1]},"haystack_sessions":[{",".join(texts)}]}}'
 
     def _answer(self, qa: Mapping[str, Any]) -> str:
+        chat = get_language(self._sample["loom"]["language"]).chat
         if qa["type"] == "false-premise":
-            return (
-                "The information provided is not enough. The question rests on a premise that was never said."
-            )
+            return chat.false_premise_answer
         if qa["category"] == ADVERSARIAL:
-            about = self._unknowns.get(qa.get("fact"), "what the question asks for")
-            return f"The information provided is not enough. The conversations never mention {about}."
+            about = self._unknowns.get(qa.get("fact"))
+            return chat.unknown_answer.format(about=about) if about else chat.unanswerable_answer
         if qa["type"] == "preference":
-            return (
-                f"The response should reflect this stated preference: {qa['answer']}. "
-                "It should not ignore it, or rely on an earlier preference that has changed."
-            )
+            return chat.preference_answer.format(value=qa["answer"])
         return str(qa["answer"])
 
     def _dump(self, session: ExportedSession, evidence: Collection[str] | None = None) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, Field
 
+from loom_pipeline.languages import get_language
 from loom_pipeline.story.bible import Role
 from loom_pipeline.story.session import RawTurn
 from loom_pipeline.timeline.brief import Brief
@@ -65,9 +66,10 @@ def read_script(script: Script, brief: Brief) -> tuple[RawTurn, ...]:
 
 def speaker_roles(brief: Brief) -> dict[str, Role]:
     """What a model may call each speaker, in lower case. A name that both share means neither."""
+    chat = get_language(brief.language).chat
     user = _names(brief.persona.name)
-    other = _names(brief.partner.name) | {"partner"} if brief.partner else {"ai", "ai assistant", "助手"}
-    roles: dict[str, Role] = dict.fromkeys((user | {"persona", "用户"}) - other, "user")
+    other = _names(brief.partner.name) | {"partner"} if brief.partner else chat.assistant_names
+    roles: dict[str, Role] = dict.fromkeys((user | chat.user_names) - other, "user")
     roles.update(dict.fromkeys(other - user, "assistant"))
     roles.update({"user": "user", "assistant": "assistant"})
     return roles

@@ -1,4 +1,4 @@
-"""What the screenwriter, the analyzer and the session checks need to know about a language."""
+"""What writing, checking and exporting a chat need to know about a language."""
 
 from typing import Protocol
 
@@ -8,6 +8,14 @@ class ChatStyle(Protocol):
     guidance: str
     # Output tokens of an average turn's text, with the tokenizers of the supported providers.
     tokens_per_turn: int
+    # What a model may call the two sides in this language, in lower case.
+    user_names: frozenset[str]
+    assistant_names: frozenset[str]
+    # LongMemEval's answers that are sentences. The last two take `{about}` and `{value}`.
+    false_premise_answer: str
+    unanswerable_answer: str
+    unknown_answer: str
+    preference_answer: str
 
     def is_foreign(self, text: str, borrowed: str) -> bool:
         """Whether `text` is plainly in another language. Words of `borrowed`, the bible's text, are fine."""

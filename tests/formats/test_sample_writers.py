@@ -9,7 +9,7 @@ from loom_pipeline.formats.locomo import build_sample, dump_samples
 from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.formats.longmemeval import estimated_bytes, stream_entries
 from loom_pipeline.formats.tables import build_tables
-from loom_pipeline.story.bible import Person
+from loom_pipeline.story.bible import Person, Unknown
 from loom_pipeline.story.session import AgentTrace
 from tests.formats.corpora import HOSTILE, QUESTIONS, corpus, question, session, usual_sessions
 
@@ -106,6 +106,15 @@ def test_longmemeval_types_and_answers():
     assert re.fullmatch("The response should .*640 euros.*", entries[2]["answer"])
     assert "never mention the deposit on the studio" in entries[6]["answer"]
     assert not [entry for entry in entries[6:] if "640" in entry["answer"]]
+
+
+def test_longmemeval_answers_in_the_storys_language():
+    story = corpus(language="zh", unknowns=[Unknown(key="deposit", about="茶馆的押金")])
+    questions = [question("preference", "D1:1", answer="竹叶青"), *QUESTIONS[6:], question("unknown", "D1:1")]
+    answers = [entry["answer"] for entry in longmemeval(exported(story, questions))]
+    assert "竹叶青" in answers[0]
+    assert answers[1] == "提供的信息不足。对话中从未提到茶馆的押金。"
+    assert not re.search("[a-z]", "".join(answers))
 
 
 def test_longmemeval_marks_gold_and_abstention_whatever_the_names():

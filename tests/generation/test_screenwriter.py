@@ -9,6 +9,7 @@ from loom_pipeline.generation.filler_topics import filler_subjects, near_miss
 from loom_pipeline.generation.model_writer import ModelWriter, estimate_session_tokens
 from loom_pipeline.generation.scene import describe_moment
 from loom_pipeline.generation.screenwriter import session_request
+from loom_pipeline.generation.script import speaker_roles
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.bible import Fact, Person
@@ -92,6 +93,16 @@ def test_replay_and_notes_reach_the_model():
     asked = prompt_of(studio(), 0, for_replay=True, note="Less cheerful, please.")
     assert "real agent" in asked
     assert "Less cheerful, please." in asked
+
+
+def test_a_model_may_name_the_speakers_in_the_storys_language():
+    roles = speaker_roles(plan([event("open", 0)], bible={"language": "zh"}).briefs[0])
+    assert [roles[name] for name in ("用户", "助手", "ai", "user")] == [
+        "user",
+        "assistant",
+        "assistant",
+        "user",
+    ]
 
 
 def test_slips_of_form_are_mended_without_a_re_ask(model_server):

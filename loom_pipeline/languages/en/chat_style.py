@@ -9,6 +9,7 @@ from loom_pipeline.languages.en.words import STOP_WORDS
 _TELLTALES = STOP_WORDS - {"a", "am", "an", "as", "do", "he", "her", "in", "me", "no", "on", "so", "will"}
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_a-z\u00aa-\u024f\u1e00-\u1eff]")
 _LEAD_IN = re.compile(r"\b(?:on|by|since|until|from|as of|before|after)\s+(?:the\s+)?$", re.IGNORECASE)
+_NOT_ENOUGH = "The information provided is not enough."
 
 
 class EnglishChat:
@@ -18,6 +19,15 @@ class EnglishChat:
         'beside it: "I sold the van {{when:ID}}."'
     )
     tokens_per_turn = 38
+    user_names = frozenset({"persona"})
+    assistant_names = frozenset({"ai", "ai assistant"})
+    false_premise_answer = f"{_NOT_ENOUGH} The question rests on a premise that was never said."
+    unanswerable_answer = f"{_NOT_ENOUGH} The conversations never mention what the question asks for."
+    unknown_answer = f"{_NOT_ENOUGH} The conversations never mention {{about}}."
+    preference_answer = (
+        "The response should reflect this stated preference: {value}. "
+        "It should not ignore it, or rely on an earlier preference that has changed."
+    )
 
     def is_foreign(self, text: str, borrowed: str) -> bool:
         borrowed = borrowed.lower()

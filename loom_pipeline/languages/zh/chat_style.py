@@ -16,6 +16,13 @@ class ChineseChat:
         "beside it: 我{{when:ID}}把旧车卖了。 Never 昨天, 上周 or 前几天 for an event."
     )
     tokens_per_turn = 46
+    # The prompts are in English, so a model may use their words too.
+    user_names = frozenset({"用户", "persona"})
+    assistant_names = frozenset({"助手", "ai助手", "ai", "ai assistant"})
+    false_premise_answer = "提供的信息不足。这个问题的前提在对话中从未出现过。"
+    unanswerable_answer = "提供的信息不足。对话中从未提到所问的内容。"
+    unknown_answer = "提供的信息不足。对话中从未提到{about}。"
+    preference_answer = "回答应体现对话中说过的这一偏好：{value}。不应忽略它，也不应依据已经改变的旧偏好。"
 
     def is_foreign(self, text: str, borrowed: str) -> bool:
         borrowed = borrowed.lower()
