@@ -63,6 +63,7 @@ def test_faults_are_asked_about_and_never_reach_the_bible(loom, model_server):
         if "people" in reply:
             reply["people"][0]["name"] = "../Ada: #1 \x00{{x}}"
         elif len(events := reply.get("events", [])) == 6:
+            events[0]["photo"] = "None"
             events[1]["detail"] = "It is done on 3 March 2021."
             events[2]["caused_by"] = ["nothing", events[3]["id"]]
             events[3]["facts"] = [{"key": "pet", "about": "Ada's pet", "value": "Tig", "ended": True}]
@@ -78,6 +79,7 @@ def test_faults_are_asked_about_and_never_reach_the_bible(loom, model_server):
     bible = bible_in(loom, "people/ada-1-x")
     assert "folder of stories" in loom("new", PREMISE, "--out", "people", code=2).err
     assert (bible.persona.name, len(bible.events)) == ("../Ada: #1 {{x}}", 6)
+    assert bible.events[0].photo is None
     assert "March" not in repr(bible.events) and "Tig" not in repr(bible.events)
     reask = next(prompt for prompt in model_server.requests if len(prompt.messages) > 1).messages[-1][
         "content"

@@ -45,6 +45,7 @@ def test_schema_graph_and_ledger_mistakes_come_together():
         ("1200", "0", 14, ["earlier day"]),
         ("1200", "1200\n    day_offset: 5", 13, ["dayOffset is given twice", "line 12"]),
         ("1200", "1200\n    toldOffset: 30", 13, ["toldOffset", "write 1230"]),
+        ("1200", "1200\n    photo: false", 13, ["photo", "not a caption"]),
         ("1200", "1200\n    who: partner", 13, ["no partner"]),
         ("1200", "1200\n    precision: weeks", 13, ["Did you mean 'week'?"]),
         ("[join-club]", "\n      - join-club\n      - first-win", 16, ["cannot cause itself"]),

@@ -16,6 +16,7 @@ from loom_pipeline.generation.author.proposals import (
 )
 from loom_pipeline.languages import get_language
 from loom_pipeline.story.bible import Bible, Event, Fact, FactKind, Person, Unknown
+from loom_pipeline.story.parsing.spellings import is_caption
 
 MOST_FACTS_OF_AN_EVENT = 2
 
@@ -106,7 +107,7 @@ class Life:
                 told_offset=told if told > day else None,
                 precision=proposed.precision,
                 who=proposed.who if self.setting.partner else "persona",
-                photo=proposed.photo or None,
+                photo=proposed.photo if is_caption(proposed.photo or "") else None,
             )
         except ValidationError as error:
             return [_explain(error)]

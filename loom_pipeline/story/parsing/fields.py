@@ -16,6 +16,7 @@ from loom_pipeline.story.bible import BiblePart
 from loom_pipeline.story.limits import MAX_DAY_OFFSET, MAX_YEARS
 from loom_pipeline.story.parsing.mistakes import Suggester, quote
 from loom_pipeline.story.parsing.spellings import (
+    is_caption,
     read_date,
     read_flag,
     read_language,
@@ -92,7 +93,7 @@ def _converter(name: str, base: object) -> Callable[[str], object]:
         return partial(_read_choice, {squash(choice): choice for choice in get_args(base)})
     if name in _MULTI_LINE:
         return str
-    by_name = {"id": _read_event_id, "timezone": read_zone, "language": read_language}
+    by_name = {"id": _read_event_id, "photo": _read_caption, "timezone": read_zone, "language": read_language}
     return by_name.get(name) or _READ_BY_TYPE.get(base, _read_line)
 
 
@@ -114,6 +115,14 @@ def _read_event_id(text: str) -> str:
     if re.search(r"[{}\n]", text):
         raise ValueError(
             f"The id {quote(text)} holds a brace or a line break. Use words, such as sign-lease."
+        )
+    return _read_line(text)
+
+
+def _read_caption(text: str) -> str:
+    if not is_caption(text):
+        raise ValueError(
+            f"{quote(text)} is not a caption. Say what the photo shows, such as 'a tiled oven', or remove it."
         )
     return _read_line(text)
 

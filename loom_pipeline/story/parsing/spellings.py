@@ -37,6 +37,11 @@ def read_flag(text: str) -> bool:
     return flag
 
 
+def is_caption(text: str) -> bool:
+    """False for a word that only says whether there is a photo."""
+    return plain_form(text) not in _FLAGS.keys() | {"", "none", "null"}
+
+
 def read_date(text: str) -> date:
     """Any spelling with exactly one reading."""
     spelled = plain_form(text)[:80]
