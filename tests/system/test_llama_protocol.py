@@ -56,7 +56,10 @@ def test_queued_requests_are_each_sent_once_and_cache_hits_are_counted(llama_ser
 
 
 def test_a_reply_cut_at_the_limit_is_asked_for_again(llama_server):
-    assert send(llama_server, replace(QUESTION, max_tokens=2)).usage.calls == 2
+    # The schema ends the reply. Left to itself, this model may repeat a sentence for ever.
+    schema = {"type": "object", "properties": {"colour": {"enum": ["blue", "grey"]}}}
+    reply = send(llama_server, replace(QUESTION, schema=schema, max_tokens=2))
+    assert reply.usage.calls == 2 and '"colour"' in reply.text
 
 
 def test_the_worst_case_bounds_a_real_tokenizer_on_chinese(llama_server):
