@@ -136,8 +136,8 @@ def test_text_that_yaml_cuts_short_is_a_warning(addition, cause):
 
 
 def test_the_parser_without_libyaml_agrees(monkeypatch):
-    text = f"{BIBLE}    label: ~\n    photo: 'null'\n"
+    text = f"{BIBLE}    photo: ~\n    label: 'null'\n"
     expected = read(text)
     monkeypatch.setattr(yaml_tree, "_LOADER", yaml.BaseLoader)
     assert read(text) == expected
-    assert (expected.events[1].label, expected.events[1].photo) == (None, "null")
+    assert (expected.events[1].photo, expected.events[1].label) == (None, "null")
