@@ -60,9 +60,8 @@ class Fact(BiblePart):
         default=None,
         description="A state (the default) or a preference replaces the key's last value; a list adds up.",
     )
-    speaker: Role | None = Field(
-        default=None,
-        description="Who says it: by default, the event's teller. With a partner, assistant is the partner.",
+    speaker: Role = Field(
+        default="user", description="Who says it. With a partner, assistant is the partner."
     )
     question: Line | None = Field(default=None, description="Your own wording of the question.")
     ended: bool = Field(default=False, description="The value stops being true, or leaves its list.")

@@ -65,7 +65,7 @@ def _read_entries(bible: Bible) -> tuple[LedgerEntry, ...]:
             value=fact.value,
             aliases=fact.aliases,
             kind=kinds.get(fact.key, "state"),
-            speaker=fact.speaker or event.teller,
+            speaker=fact.speaker,
             question=fact.question,
             ended=fact.ended,
             event_id=event.id,

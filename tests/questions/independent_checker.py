@@ -103,9 +103,8 @@ class Checker:
             day = start + timedelta(days=event["dayOffset"])
             span = {"week": week_of(day), "month": month_of(day)}.get(event.get("precision"), (day, day))
             self.events[event["id"]] = event = event | {"day": day, "span": span}
-            teller = "assistant" if event.get("who") == "partner" else "user"
             for fact in event.get("facts", ()):
-                self.facts.setdefault(fact["key"], []).append({"speaker": teller, "event": event} | fact)
+                self.facts.setdefault(fact["key"], []).append({"speaker": "user", "event": event} | fact)
 
     def check(self, qa):
         assert qa["type"] in CATEGORIES[qa["category"]], "wrong category"

@@ -78,3 +78,19 @@ def test_an_unsaid_decoy_and_a_shared_about_are_warnings():
     assert shared_about.startswith("story.yaml:16: events[3].facts[0].about: The keys 'club' and 'team'")
     assert decoy.startswith("story.yaml:17: unknowns[0].decoy: ")
     assert decoy.endswith("Did you mean 'Rooks'?")
+
+
+@pytest.mark.parametrize(
+    ("typed", "speaker", "warnings"),
+    [("", "user", 1), (", speaker: user", "user", 0), (", speaker: assistant", "assistant", 0)],
+)
+def test_the_persona_says_a_fact_by_default_and_in_a_partners_event_that_is_a_warning(
+    typed, speaker, warnings
+):
+    loaded = parse_bible(
+        "persona: {name: Ines, summary: A potter.}\npartner: {name: Rui, summary: A baker.}\n"
+        "startDate: 2025-03-01\ntimezone: UTC\nevents:\n"
+        f"- {{id: join, dayOffset: 0, title: Rui joins a club, who: partner, facts: [{{{CLUB}{typed}}}]}}\n"
+    )
+    assert Ledger(loaded.bible).entries[0].speaker == speaker
+    assert ["speaker: assistant" in warning for warning in loaded.warnings] == [True] * warnings

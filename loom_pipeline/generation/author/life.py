@@ -153,7 +153,7 @@ class Life:
             about=known.about if is_new else None,
             question=(proposed.question or None) if is_new else None,
             kind=known.kind if is_new and known.kind != "state" else None,
-            speaker="assistant" if proposed.by_assistant and not self.setting.partner else None,
+            speaker="assistant" if proposed.by_assistant and not self.setting.partner else event.teller,
             ended=proposed.ended,
         )
         others = tuple(each for each in known.values if each != held) if known.kind == "list" else ()

@@ -33,6 +33,7 @@ def check_facts(bible: Part, mistakes: Mistakes) -> None:
             _check_history(key, kind, in_time, mistakes)
     topics = _index_topics(by_key, mistakes)
     _check_unknowns(bible.parts("unknowns"), by_key, topics, mistakes)
+    _warn_of_unnamed_speakers(bible.parts("events"), mistakes)
 
 
 def _group_by_key(events: list[Part]) -> dict[str, list[_Use]]:
@@ -118,6 +119,17 @@ def _report_false_ending(
         f"{quote(fact.get('value'))} cannot end, because the key {quote(key)} does not hold it on day {day}. "
         + Suggester(values).hint(fact.get("value"), otherwise),
     )
+
+
+def _warn_of_unnamed_speakers(events: list[Part], mistakes: Mistakes) -> None:
+    partners = (fact for event in events if event.get("who") == "partner" for fact in event.parts("facts"))
+    for fact in partners:
+        if not fact.has("speaker"):
+            mistakes.warn(
+                fact.place("key"),
+                "The event is the partner's, but the persona will say this fact. "
+                "Add speaker: assistant for the partner to say it, or speaker: user to keep it so.",
+            )
 
 
 def _index_topics(by_key: dict[str, list[_Use]], mistakes: Mistakes) -> dict[str, str]:
