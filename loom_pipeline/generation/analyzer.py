@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from loom_pipeline.checks.session import SessionChecker
-from loom_pipeline.generation.marks import MARKS_SCHEMA, Marks, MarksReader
+from loom_pipeline.generation.marks import Marks, MarksReader, marks_schema
 from loom_pipeline.generation.prompt_text import clip, one_line, quoted, within, without_times
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
 from loom_pipeline.providers.structured import ask_json
@@ -82,6 +82,6 @@ def _request(plan: StoryPlan, turns: Sequence[Turn], texts: list[str], asked: _A
         system=system,
         messages=(Message("user", session),),
         max_tokens=400 + 70 * observations + 22 * len(asked.values),
-        schema=MARKS_SCHEMA,
+        schema=marks_schema(observations, len(asked.values), len(asked.topics)),
         temperature=0.0,
     )

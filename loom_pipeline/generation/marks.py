@@ -54,29 +54,37 @@ class Marks(BaseModel):
     unplanned: list[int] | None = None
 
 
-def _array(items: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": items}
+def marks_schema(observations: int, values: int, topics: int) -> dict[str, Any]:
+    """Every list and text is bounded: at temperature 0, a small model that loops does so on each retry."""
+    number = {"type": "integer"}
+    sentence = _text(_SENTENCE_CHARACTERS)
+    observed = strict_object({"turn": number, "speaker": _choice(("user", "assistant")), "text": sentence})
+    return strict_object(
+        {
+            "focus": sentence,
+            "summary": sentence,
+            "tags": _array(_text(_TAG_CHARACTERS), _MOST_TAGS),
+            "open_loops": _array(sentence, _MOST_PHRASES),
+            "decisions": _array(sentence, _MOST_PHRASES),
+            "tone": _choice(_TONES),
+            "observations": _array(observed, observations),
+            "labels": _array(strict_object({"value": number, "stance": _choice(_STANCES)}), values),
+            "unplanned": _array(number, topics),
+        }
+    )
+
+
+def _array(items: dict[str, Any], most: int) -> dict[str, Any]:
+    # A bound of 0 is an edge case that a server's schema compiler may refuse.
+    return {"type": "array", "items": items, "maxItems": max(most, 1)}
+
+
+def _text(characters: int) -> dict[str, Any]:
+    return {"type": "string", "maxLength": characters}
 
 
 def _choice(options: Iterable[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(options)}
-
-
-_TEXT, _NUMBER = {"type": "string"}, {"type": "integer"}
-_OBSERVED = strict_object({"turn": _NUMBER, "speaker": _choice(("user", "assistant")), "text": _TEXT})
-MARKS_SCHEMA = strict_object(
-    {
-        "focus": _TEXT,
-        "summary": _TEXT,
-        "tags": _array(_TEXT) | {"maxItems": _MOST_TAGS},
-        "open_loops": _array(_TEXT) | {"maxItems": _MOST_PHRASES},
-        "decisions": _array(_TEXT) | {"maxItems": _MOST_PHRASES},
-        "tone": _choice(_TONES),
-        "observations": _array(_OBSERVED) | {"maxItems": _MOST_OBSERVATIONS},
-        "labels": _array(strict_object({"value": _NUMBER, "stance": _choice(_STANCES)})),
-        "unplanned": _array(_NUMBER),
-    }
-)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from loom_pipeline.timeline.placeholders import placeholder_ids, when
 _SPEAKER_PREFIX = re.compile(r"\**([^:：\n*]{1,60})\**[:：]\**\s*")
 _LOOSE_PLACEHOLDER = re.compile(r"[{｛]{1,3}when[:：] ?([^{}｛｝\n]+?) ?[}｝]{1,3}", re.IGNORECASE)
 _MOST_SURPLUS_TURNS = 2
+# Several times the longest turn that the prompt asks for. It stops a small model that never ends one.
+_RUNAWAY_TURN_CHARACTERS = 1500
 
 
 class Line(BaseModel):
@@ -31,7 +33,7 @@ def script_schema(brief: Brief) -> dict[str, Any]:
     fields: dict[str, Any] = {
         "n": {"type": "integer"},
         "speaker": {"type": "string", "enum": ["user", "assistant"]},
-        "text": {"type": "string"},
+        "text": {"type": "string", "maxLength": _RUNAWAY_TURN_CHARACTERS},
     }
     if any(event.photo for event in brief.foreground):
         fields["photo"] = {"anyOf": [{"type": "string"}, {"type": "null"}]}

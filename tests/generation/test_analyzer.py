@@ -95,3 +95,17 @@ def test_one_missing_label_stays_missing_and_none_at_all_is_asked_again(model_se
     model_server.intercept = editing(lambda data: data["labels"].clear())
     assert len(analyze(model_server).labels) == 1
     assert len(model_server.requests) == 3
+
+
+def test_a_server_that_enforces_the_schema_cannot_loop_in_a_list_or_a_text(model_server):
+    def unbounded(node):
+        if node["type"] == "object":
+            return [each for field in node["properties"].values() for each in unbounded(field)]
+        if node["type"] == "array":
+            return unbounded(node["items"]) if "maxItems" in node else [node]
+        return [node] if node == {"type": "string"} else []
+
+    analyze(model_server)
+    schema = model_server.requests[0].body["response_format"]["json_schema"]["schema"]
+    assert unbounded(schema) == []
+    assert schema["properties"]["labels"]["maxItems"] == 1
