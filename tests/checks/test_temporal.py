@@ -45,9 +45,10 @@ def test_sentences_that_the_rules_were_not_tuned_on_meet_the_goal(name):
     assert len(flagged) <= 0.05 * len(right), flagged
 
 
+@pytest.mark.parametrize("name", ["blind", "blind_2"])
 @pytest.mark.parametrize("code", ["en", "zh"])
-def test_sentences_said_on_many_days(code):
-    lines = (SENTENCES / f"{code}_blind.tsv").read_text(encoding="utf-8").splitlines()
+def test_sentences_said_on_many_days(code, name):
+    lines = (SENTENCES / f"{code}_{name}.tsv").read_text(encoding="utf-8").splitlines()
     rows = [line.split("\t") for line in lines if not line.startswith("#")]
     flagged = {text for _, day, text in rows if lint_text(text, date.fromisoformat(day), get_language(code))}
     wrong = {text for label, _, text in rows if label == "wrong"}
@@ -70,6 +71,30 @@ def test_sentences_said_on_many_days(code):
 )
 def test_a_new_arrangement_or_a_second_choice_is_no_claim(text, is_wrong):
     assert bool(lint_text(text, WEDNESDAY, EN)) == is_wrong
+
+
+@pytest.mark.parametrize(
+    ("code", "text", "is_wrong"),
+    [
+        ("en", "The hearing was set for 21 March, a Thursday.", True),
+        ("en", "It's open until 28 March, a Tuesday would suit me.", False),
+        ("en", "Since today's Saturday I let them sleep.", True),
+        ("en", "Yesterday's Monday-style meeting was a drag.", False),
+        ("en", "According to my calendar today is 21 March.", True),
+        ("en", "Only three days until the 24th!", True),
+        ("en", "Sunday is only two days away.", True),
+        ("en", "Three days until Friday, counting today.", False),
+        ("en", "I'm off for three days until Monday.", False),
+        ("en", "It's the last day of the month today.", True),
+        ("en", "Rent day? It's the first of the month.", False),
+        ("en", "Have a good Saturday at the fair!", False),
+        ("zh", "又是周一，真不想上班。", True),
+        ("zh", "今天3号选手表现最好。", False),
+        ("zh", "明天周三那节课的作业要交。", False),
+    ],
+)
+def test_glosses_countdowns_and_lookalikes(code, text, is_wrong):
+    assert bool(lint_text(text, WEDNESDAY, get_language(code))) == is_wrong
 
 
 def test_a_finding_quotes_the_words_and_gives_the_true_weekday():

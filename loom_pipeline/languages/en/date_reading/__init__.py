@@ -17,7 +17,7 @@ from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, UNIT, WEEK
 from loom_pipeline.languages.passage import Passage
 
 _CALENDAR_WORD = re.compile(
-    rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|hump day|weekend)"
+    rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|hump day|weekend|of the month)"
 )
 # Each group of forms is tried only on text that holds its cue.
 _CUED_FORMS: tuple[tuple[re.Pattern[str], tuple[Form, ...]], ...] = (

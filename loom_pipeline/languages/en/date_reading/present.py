@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from loom_pipeline.languages.date_mention import DateMention, bare_weekday
-from loom_pipeline.languages.date_spans import Span, day_span
+from loom_pipeline.languages.date_spans import Span, day_span, month_span
 from loom_pipeline.languages.en.date_reading.assertions import (
     ADJECTIVES,
     ADVERBS,
@@ -13,7 +13,7 @@ from loom_pipeline.languages.en.date_reading.assertions import (
     CLOSES,
     is_asserted,
 )
-from loom_pipeline.languages.en.date_reading.vocabulary import FULL_WEEKDAY
+from loom_pipeline.languages.en.date_reading.vocabulary import COUNT, FULL_WEEKDAY, number
 from loom_pipeline.languages.passage import Passage, fold
 
 _IT_IS = re.compile(
@@ -48,14 +48,14 @@ _GREETS = re.compile(
     r"(?:(?:^|[^\w ] ?|\b(?:and|and a|and a very|hi|hey|hello|oh|also|well|anyway|morning) )(?:happy|"
     r"merry|good)|\b(?:hope|hoping|trust) (?:that )?(?:you(?:'re| are)|ur|everyone(?:'s|"
     r" is)) (?:all )?(?:having|enjoying) (?:an?|your|this)|\b(?:greetings|hello|hi) (?:on|from) (?:an?|this)|"
-    r"\bare you (?:having an?|enjoying your)|\bwelcome to|\bhere (?:i am|we are)(?: on an?|,)|"
+    r"\bare you (?:having an?|enjoying your)|\bwelcome to|\bhere (?:i am|we are)(?: on(?: an?)?|,)|"
     r"\b(?:i'm|i am) (?:writing|typing|sending) this on an?|\b(?:sorry|"
     rf"apologies) (?:to|for) [\w ]{{1,30}} on an?) {ADJECTIVES}$|\bthis (?=\w){ADJECTIVES}(?<!this )$"
 )
 _WHAT_A = re.compile(rf"what an? {ADJECTIVES}")
+_SIGH = re.compile(r"(?:(?:ugh|ah|yay|wow|oh|well|gosh|omg|phew|and|but|so|anyway),? )*")
 _CHEER = re.compile(
-    r"(?:(?:ugh|ah|yay|wow|oh|well|gosh|omg|phew|and),? )?"
-    r"(?:(?:\| (?:again|already|at last)|finally,? \|)(?:[!.,].*)?|another \|, another.*)"
+    rf"{_SIGH.pattern}(?:(?:\| (?:again|already|at last)|finally,? \|)(?:[!.,].*)?|another \|, another.*)"
 )
 _HOW_IS_YOUR = re.compile(r"\bhow(?:'?s| is) (?:your|ur|this) $")
 _YOUR = re.compile(r"\b(?:your|ur|my) $")
@@ -69,6 +69,14 @@ _FIXED_CLAIM = re.compile(
     rf"\bhappy (?P<wednesday>hump day)\b|\b(?:happy|it(?:'?s| is) {ADVERBS}the) (?P<weekend>weekend)"
     r"(?= ?(?:$|[^\w ']|(?:and|so|now|already|at last|i|we|you)\b))"
 )
+_COUNTDOWN = re.compile(
+    rf"(?:it(?:'s| is| has)(?: been)? |there(?:'s| are) )?{ADVERBS}(?P<count>{COUNT}) (?:more )?days "
+    r"(?:left |to go )?(?P<way>until|till|since) $"
+)
+_DAYS_AWAY = re.compile(rf" is {ADVERBS}(?P<count>{COUNT}) days (?P<way>away)\b(?! from)")
+_END_OF_MONTH = re.compile(
+    rf"\b(?:it|today)(?:'s| is) {ADVERBS}the (?P<end>first|1st|last)(?: day)? of the month\b"
+)
 
 
 def claims(
@@ -81,6 +89,8 @@ def claims(
         true_on = _claimed_days(passage, mention, said_on, previous) if names_calendar else None
         if true_on and is_asserted(passage, mention.start, mention.end, may_ask=True):
             yield mention, true_on
+    yield from _countdowns(passage, mentions, said_on)
+    yield from _ends_of_month(passage, said_on)
     for match in _FIXED_CLAIM.finditer(passage.folded):
         if not is_asserted(passage, *match.span()):
             continue
@@ -92,6 +102,35 @@ def claims(
         # The weekend runs from Friday evening: Saturday is then at most a day away.
         true_on = day_span(said_on).widened(1, 1) if match["weekend"] else day_span(said_on)
         yield mention.placed(passage, *match.span()), true_on
+
+
+def _countdowns(
+    passage: Passage, mentions: Sequence[DateMention], said_on: date
+) -> Iterator[tuple[DateMention, Span]]:
+    """ "Only three days until the 24th". A day off is no fault: people count with or without either end."""
+    for mention in (each for each in mentions if each.kind in ("weekday", "date")):
+        lead, after = passage.lead(mention.start), passage.after(mention.end)
+        if CLOSES.match(after) and (match := _COUNTDOWN.search(lead[-80:])):
+            opening, start, end = lead[: -len(match[0])], mention.start - len(match[0]), mention.end
+        elif match := _DAYS_AWAY.match(after):
+            opening, start, end = lead, mention.start, mention.end + len(match[0])
+        else:
+            continue
+        # After anything but a sigh, it may be a length of time, or count from another day.
+        if _SIGH.fullmatch(opening) and is_asserted(passage, start, end):
+            shift = number(match["count"]) * (-1 if match["way"] == "since" else 1)
+            if date.min.toordinal() < said_on.toordinal() + shift < date.max.toordinal():
+                yield mention.placed(passage, start, end), day_span(said_on, shift).widened(1, 1)
+
+
+def _ends_of_month(passage: Passage, said_on: date) -> Iterator[tuple[DateMention, Span]]:
+    for match in _END_OF_MONTH.finditer(passage.folded):
+        # A bare "it's the first of the month" may say when the rent is due.
+        is_today = match[0].startswith("today") or passage.after(match.end()).startswith(" today")
+        if is_today and is_asserted(passage, *match.span()):
+            month = month_span(said_on.year, said_on.month)
+            day = month.last if match["end"] == "last" else month.first
+            yield DateMention("date", (day_span(day),)).placed(passage, *match.span()), day_span(said_on)
 
 
 def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previous: str) -> Span | None:
@@ -125,6 +164,8 @@ def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previou
     if (
         (farewell := _FAREWELL.search(lead))
         and CLOSES.match(after)
+        # A wish for an outing may look any way ahead.
+        and not after.startswith(" at ")
         and CLAUSE_OPENS.search(lead[: farewell.start()].removesuffix("hope you "))
     ):
         # One may wish someone a good Sunday on the Friday.

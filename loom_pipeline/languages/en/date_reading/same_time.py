@@ -36,6 +36,7 @@ _FALLBACK = re.compile(
     r",? (?:at (?:the )?(?:very )?(?:latest|earliest|outside|most|worst|best|a push|a pinch)|tops|latest|"
     r"otherwise|if (?:not|need|that|i|we|you)|worst case)\b"
 )
+_OPENING_PHRASE = re.compile(r"(?:according to|going by|as per) (?:my|the|our) [a-z]+ ")
 _CHANGED = re.compile(
     r"\b(?:not|n't|instead of|rather than|from|between|either|since|until|till|by|for|about|than|before|"
     r"after|to) $"
@@ -59,11 +60,16 @@ def is_same_time(passage: Passage, left: DateMention, right: DateMention) -> boo
     gap, after = passage.between(left.end, right.start), passage.after(right.end)
     if left.kind == right.kind == "weekday" or after.startswith("'") or _LIST_GOES_ON.match(after):
         return False
+    if re.match("-[a-z]", after):
+        return False  # An adjective: "yesterday's Monday-style meeting".
     if _COPULA.fullmatch(gap):
-        is_meant = _opens_clause(passage, left) and is_asserted(passage, left.start, right.end)
+        # In "according to my calendar today is", the opening words are no clause of their own.
+        is_subject = _opens_clause(passage, left) or _OPENING_PHRASE.fullmatch(passage.lead(left.start))
+        is_meant = bool(is_subject) and is_asserted(passage, left.start, right.end)
         # "Tomorrow it's Friday's turn", "last week was March madness", "today was Monday all over again".
+        closes = CLOSES.match(after) or (right.kind == "weekday" and re.match(r" (?:i|we|you)\b", after))
         is_figure = re.match(r" (?:all over|kind of|vibes?|energy)", after) or (
-            (right.kind == "period" or gap.startswith(("'s", "s")) or "it" in gap) and not CLOSES.match(after)
+            (right.kind == "period" or gap.startswith(("'s", "s")) or "it" in gap) and not closes
         )
         return is_meant and not is_figure and not (left.is_relative and _is_named_from_today(left, right))
     if gap == " like " and left.kind == "weekday" and right.text.lower() == "today":
@@ -94,7 +100,8 @@ def _is_apposition(passage: Passage, left: DateMention, right: DateMention, gap:
         return False
     if gap["mark"] and "(" in gap["mark"]:
         return after.startswith((")", ","))
-    if _CHANGED.search(before) and not (right.kind == "date" and left.kind == "day"):
+    is_gloss = (left.kind, right.kind) == ("day", "date") or (right.kind == "weekday" and gap["a"] == "a ")
+    if _CHANGED.search(before) and not is_gloss:
         return False
     if not gap["mark"]:
         # "I booked Friday yesterday" has two times; "on Friday two days ago" has one.

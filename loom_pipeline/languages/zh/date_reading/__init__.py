@@ -17,7 +17,7 @@ _ADVERBS = "(?:已经|正好|刚好|恰好|其实|应该|可|又|才|都|就|还
 _COPULA = re.compile(rf" ?(?:那天|这天)?{_ADVERBS}(?:是个?|到了?)? ?")
 _NAMELY = re.compile(r" ?[,(]? ?(?:也?就是|即|那天是|正好是|刚好是|是个?) ?")
 _CLOSES = re.compile(r" ?(?:$|\W|[了啦啊呀呢嘛哦诶耶吧哎]|那天)")
-_LIST_GOES_ON = re.compile(r"[、和或到至跟与~-]|还是|,(?:周|星期|礼拜)|的")
+_LIST_GOES_ON = re.compile(r"[、和或到至跟与~-]|还是|,(?:周|星期|礼拜)|的|那(?!天)")
 _UNREAL = re.compile(
     "以为|要是|如果|假如|假设|假装|希望|但愿|真想|好想|感觉|觉得|好像|仿佛|像是|当成|当作|梦[见到里]|记成|(?<![话虽别再来])说|写[着道的]|每[当次到]|一到|等到"
 )
@@ -80,6 +80,7 @@ class ChineseDates(DateReading):
             has_arrived = _ARRIVED.search(lead) and (
                 after.startswith(("了", "啦")) or lead.endswith(("才", "了"))
             )
+            has_arrived = has_arrived or (lead == "又是" and mention.kind == "weekday")
             is_greeting = (
                 mention.kind == "weekday" and _GREETS.match(after) and (after[0] != "好" or not lead)
             )
