@@ -49,7 +49,9 @@ _HARMLESS = re.compile(
     r"|be happier|go wrong with|beat|reali[sz]e)|not (?:only|just|bad|to mention|gonna lie|going to lie)"
     r"|no (?:wonder|doubt|joke|kidding|surprise|less than)|believe it or not|nothing (?:beats|but|like)"
     r"|(?:would you|can you) believe|did i (?:tell you|mention|say)|(?:did|do) you know|guess what"
-    r"|if (?:you ask me|you can believe \w+|you must know|i'm honest|that helps|you're curious|i were you)"
+    r"|if (?:you ask me|you can believe \w+|you must know|i'm honest|that helps|you're curious|i were you"
+    r"|that matters)|as (?:i |we )?(?:expected|planned|hoped|feared)|without (?:warning|notice)"
+    r"|in no time|oh no|(?:my|our|a) dream(?= (?!is|was|of|would)\w)"
     r"|(?:i'd|i would|i'll|i will|i should|i must|i have to|i wanted to|i want to) "
     r"(?:definitely |really |also |still |always )?"
     r"(?:recommend|suggest|say|admit|mention|add|tell you|rather|go (?:with|for)|start with|try|use|pick)"
@@ -70,6 +72,9 @@ _PLAN = re.compile(
     r"|threaten(?:s|ed|ing)?|pretend(?:s|ed|ing)?|let's say|apparently|i (?:hear|heard|read) (?:that|the|it)"
     r"|(?:was|were) (?:afraid|worried|meant to)|feared"
     r"|(?:a|some|every) chance (?:that|the|it|of|i|we|he|she|they)"
+    r"|potentially|presumably|(?:seems?|appears?) to|undecided|yet to|fingers crossed|word is"
+    r"|hint(?:s|ed|ing)|weighing up|talk(?:s|ed|ing)? (?:about|of) \w+ing|i believe (?:it|that|the)"
+    r"|propos(?:e[sd]?|ing)(?= $)"
     r"|either|(?:almost|nearly) (?:took|bought|went|got|chose)|next (?:week|month|year))\b|'ll\b"
     r"|'d (?:like|love|be|have|get|take|need|pay|go|move|buy|want|try)\b|\bgoing to \w+ $"
 )
@@ -81,7 +86,7 @@ _DENIAL = re.compile(
 _BOUND = re.compile(
     r"(?:\b(?:(?<!no )(?:less|more|fewer|higher|lower) than|nowhere near|far from|hardly|almost|nearly"
     r"|at (?:least|most)|anything but|(?:is|was|are|were|costs?|pay|paid|well|just|way|bit) "
-    r"(?:over|under|above|below))|'s (?:over|under|above|below)) $"
+    r"(?:over|under|above|below))|'s (?:over|under|above|below)|between \W?\d[\d.,]* and) $"
 )
 _LIE = re.compile(r"\bi (?:lied|was (?:wrong|lying|joking)) (?:when|about)\b")
 _TAKEN_BACK = re.compile(
@@ -97,6 +102,9 @@ _ANY_MORE = re.compile(r"\b(?:any ?more|any longer)\b")
 _EARLIER = re.compile(
     r"(?<!'m )(?<!am )(?<!get )(?<!got )(?<!getting )\bused to\b|\b(?:formerly|back then)\b"
     r"|\b(?:up|down) from $"
+)
+_CHANGED_FROM = re.compile(
+    r"\b(?:went|gone|rose|risen|fell|fallen|jumped|(?:in|de)creased|changed|switched|moved(?: away)?) from $"
 )
 _CONDITION = re.compile(r"^\W*(?:(?:and|but|so|only|even|what) )?(?:if|unless|assuming|suppose|provided)\b")
 _DOUBT_ALONE = re.compile(
@@ -190,6 +198,8 @@ class EnglishValues(ValueMatching):
             return "denied"
         if _NO_LONGER.search(lead) or re.match(r"\W*(?:is|are) no longer", tail):
             return "ended"
+        if any(re.match(r"\W*but not any ?more\W*$", clause) for clause in (*later[1:], next_sentence)):
+            return "ended"
         if _DENIAL.search(lead) or _DENIAL_AFTER.match(tail):
             if _ANY_MORE.search(tail):
                 return "ended"
@@ -199,7 +209,8 @@ class EnglishValues(ValueMatching):
             between = lead[ending.end() :]
             if len(between.split()) <= 3 and not re.search(r"\b(?:and|for|to|at|in|by|with)\b", between):
                 return "ended"
-        return "past" if _EARLIER.search(lead) or re.search(r"\bback then\b", tail) else "asserted"
+        is_left = _CHANGED_FROM.search(lead) and not re.search(r"\bfrom\b", about)
+        return "past" if is_left or _EARLIER.search(lead) or re.search(r"\bback then\b", tail) else "asserted"
 
 
 def _governing_words(clauses: list[str], tail: str) -> str:

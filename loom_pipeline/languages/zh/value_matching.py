@@ -24,16 +24,18 @@ _HARMLESS = re.compile(
     "|了不起|对不起|怪不得|不好意思|好不容易|不小心|没错|没办法|没事|不妨|不如|特别|别人|别的|分别|区别|级别|告别"
     "|未来|非常|无论|机会|开会|会议|会计|学会|[一等待]会儿?|[聚晚社协体年展约]会|会员|理想|想法|想起|想念|梦想成真"
     "|主要|重要|只要|需要|要求|你(?:可以|应该|要|会)|你知道吗|你猜"
+    "|会[费展所场]|按照?计划|想了[很好]久|想来想去"
 )
 _PLAN = re.compile(
     "可能|也许|或许|大概|说不定|没准|好像|似乎|估计|打算|计划|准备|考虑|希望|想|以为|应该|听说|据说|差点|将来|将要|即将"
-    "|会|[我就快]要|要(?:去|换|买|搬|涨|改|加|吃|养)|下个?(?:周|月)|明年|犹豫|不确定"
+    "|会|[我就快]要|要(?:去|换|买|搬|涨|改|加|吃|养)|下个?(?:周|月)|明年|犹豫|不确定|我猜|恐怕|提议"
 )
 _CONDITION = re.compile("如果|要是|假如|假设|万一|除非")
 _DOUBT_AFTER = re.compile(
-    "还没定|还不确定|不一定|说不准|再说吧|开玩笑|骗你的|再看看|没答应|没同意|说错了|记错了"
+    "还没定|不确定|就好了|该多好|黄了|我拒绝了|不一定|说不准|再说吧|开玩笑|骗你的|再看看|没答应|没同意|说错了|记错了"
 )
-_DENIAL = re.compile("不|没|并非|未|别|拒绝")
+# A bound is not the value.
+_DENIAL = re.compile("不|没|并非|未|别|拒绝|(?:超过了?|至少要?|[最至]多|[高低多少]于|将近|接近)$")
 _DENIAL_AFTER = re.compile("^.{0,3}(?:不对|是错的|不是|没成|没去|没买|没要|才怪)")
 _ENDING = re.compile("不再|停了|停掉|停用|戒了|戒掉|退了|退掉|放弃了")
 _ENDED_AFTER = re.compile("^.{0,5}(?:停了|停掉|戒了|退了|不再|不.{1,2}了)")
@@ -81,7 +83,8 @@ class ChineseValues(ValueMatching):
             return "asserted" if _ENDING.search(about) else "ended"
         if (_DENIAL.search(lead) or _DENIAL_AFTER.match(tail)) and not _DISLIKE.search(about):
             return "denied"
-        return "past" if _EARLIER.search(lead) else "asserted"
+        is_left = lead.endswith("从") and re.match("[涨降跌变改换搬调][到成为去]", tail) and "从" not in about
+        return "past" if is_left or _EARLIER.search(lead) else "asserted"
 
 
 RULES = ChineseValues()
