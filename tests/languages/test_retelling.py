@@ -41,6 +41,7 @@ def retell(text, speaker=INES, listener=RUI):
         ('Ines says "she is mad" to Ines Ferreira', 'I said "she is mad" to Ines Ferreira'),
         ("She's thrilled.", "I was thrilled."),
         ("It is a former bakery.", "It is a former bakery."),
+        ("Ines lies to Marta and lies awake", "I lied to Marta and lay awake"),
         ("Signs the lease", "I signed the lease"),
         ("Adopted a dog", "I adopted a dog"),
         ("Diagnosed with asthma", "I was diagnosed with asthma"),

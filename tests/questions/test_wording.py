@@ -27,6 +27,12 @@ CAST = (INES, Speaker("Assistant", is_person=False))
         ("Ines's sister visits", "When did Ines's sister visit?"),
         ("Ines's father gets lost", "When did Ines's father get lost?"),
         ("Ines's doctor visits", 'When did this happen: "Ines\'s doctor visits"?'),
+        ("Ines hires Priya and her brother", "When did Ines hire Priya and her brother?"),
+        ("Ines visits Dr. Shah", "When did Ines visit Dr. Shah?"),
+        ("Ines does a triathlon", "When did Ines do a triathlon?"),
+        ("Ines did not get it", 'When did this happen: "Ines did not get it"?'),
+        ("Ines has just moved", 'When did this happen: "Ines has just moved"?'),
+        ("Ines shouts and Tom leaves", 'When did this happen: "Ines shouts and Tom leaves"?'),
         ("Ines's first sale", "When was Ines's first sale?"),
         ("Kiln repairs", 'When did this happen: "Kiln repairs"?'),
         ("Moved to Lisbon", 'When did this happen: "Moved to Lisbon"?'),
@@ -54,6 +60,30 @@ def test_two_sentences_fit_in_one_question():
 
 
 @pytest.mark.parametrize(
+    ("title", "past"),
+    [
+        ("Ines sweeps the yard", "Ines swept the yard"),
+        ("Ines lies to Rui", "Ines lied to Rui"),
+        ("Ines's van is stolen", "Ines's van was stolen"),
+        ("Ines gets a tattoo and regrets it", "Ines got a tattoo and regretted it"),
+    ],
+)
+def test_a_sentence_after_after_is_in_the_past(title, past):
+    assert ENGLISH.duration(EventName(title), EventName("The roof collapses"), CAST) == [
+        f"How many days after {past} did the roof collapse?"
+    ]
+
+
+@pytest.mark.parametrize("about", ["what Ines paid for clay", "the day Ines swims"])
+def test_a_state_is_not_asked_for_as_if_it_happened_on_the_day(about):
+    assert {text.split()[0] for text in ENGLISH.ask("as-of", about, CAST, "4 May 2025")} == {"As"}
+
+
+def test_chinese_asks_for_a_coarse_time_as_such():
+    assert all("哪个月" in text for text in CHINESE.when(EventName("书店搬家"), "month", ()))
+
+
+@pytest.mark.parametrize(
     ("ask", "about", "question"),
     [
         ("value", "Ines's dentist", "Who is Ines's dentist?"),
@@ -69,7 +99,26 @@ def test_two_sentences_fit_in_one_question():
         ("value", "the price that Ines paid for her van", "What price did Ines pay for her van?"),
         ("value", "the reason Ines moved", "Why did Ines move?"),
         ("value", "the new Lisbon studio", "What is the new Lisbon studio?"),
-        ("value", "the year Ines moved", "What is the year Ines moved?"),
+        ("value", "the year Ines moved", "What year did Ines move?"),
+        ("value", "the book Ines read", "Which book did Ines read?"),
+        ("value", "how many hours Ines works a week", "How many hours does Ines work a week?"),
+        ("value", "what the roof repair cost", "What did the roof repair cost?"),
+        ("value", "where the wedding will be held", "Where will the wedding be held?"),
+        ("value", "what Ines does for a living", "What does Ines do for a living?"),
+        ("value", "who won the raffle", "Who won the raffle?"),
+        ("value", "the food Ines doesn't eat", "Which food doesn't Ines eat?"),
+        ("value", "the city Ines was born", "In which city was Ines born?"),
+        ("value", "the time Ines spends on glazing", "How much time does Ines spend on glazing?"),
+        ("value", "Ines's password manager", "What is Ines's password manager?"),
+        ("as-of", "the city Ines lives in", "On 4 May 2025, which city did Ines live in?"),
+        ("as-of", "Ines's current weight", "On 4 May 2025, what was Ines's weight?"),
+        ("members", "the races Ines has run", "As of now, which races has Ines run?"),
+        ("members", "the shops selling Ines's mugs", "Which shops are selling Ines's mugs now?"),
+        ("members", "the gear Ines owns", "What gear does Ines own now?"),
+        ("members", "Ines's children", "Who are Ines's children now?"),
+        ("count", "which languages Ines speaks", "How many languages does Ines speak now?"),
+        ("count", "the names of Ines's hens", "How many hens does Ines have now?"),
+        ("count", "Ines's team", "How many members does Ines's team have now?"),
         ("value", "the name of the vet whom Ines sees", "What is the name of the vet whom Ines sees?"),
         ("current", "the number of cats Ines has", "How many cats does Ines have now?"),
         ("current", "the glaze that Rui recommended", "Which glaze did Rui recommend most recently?"),

@@ -5,7 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import dropwhile
 
-from loom_pipeline.languages.en.question_verbs import VERBS, base_of_past, base_of_present, ing_form
+from loom_pipeline.languages.en.question_verbs import (
+    VERBS,
+    base_of_past,
+    base_of_present,
+    ing_form,
+    is_participle,
+    past_form,
+)
 from loom_pipeline.languages.question_wording import Cast, Speaker
 
 
@@ -22,11 +29,22 @@ _OPENS_A_CLAUSE = _words(
 )
 _SUBJECT_PRONOUNS = _words("he she they it i we")
 _PARTICLES = _words("up down out off away back")
-_ADVERBS = _words("finally also nearly almost first then again now still just later once always sometimes")
+_ADVERBS = _words(
+    "finally also nearly almost first then again now still just later once always sometimes never"
+)
 _NOT_ADVERBS = _words("family reply apply supply rally fly")
-_NO_DO_SUPPORT = _words("can cannot can't could will won't would must may might should does doesn't never")
+# Helpers that go before the subject as they are, each with its past.
+_MODALS = {
+    "can": "could", "can't": "couldn't", "will": "would", "won't": "wouldn't", "doesn't": "didn't",
+    "don't": "didn't", "isn't": "wasn't", "aren't": "weren't",
+    **{word: word for word in ("could", "couldn't", "would", "should", "might", "didn't", "wasn't")},
+}  # fmt: skip
+_NO_DO_SUPPORT = _words("cannot must may") | _MODALS.keys()
 _BE = {"is": "was", "was": "was", "are": "were", "were": "were"}
-_PERFECT = re.compile(r"(\S+(?: \S+)?) (has|have) ([a-z]+)(.*)")
+_HELPED = re.compile(
+    rf"(\S+(?: \S+){{0,2}}?) (has|have|{'|'.join(_MODALS)}) ((?:\w+ly |never |just |already )?([a-z]+).*)"
+)
+_NOT_ONE_SENTENCE = re.compile(r"[;:!?()—–]|(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)(?<!\bSt)\. | - ")
 # After one of these, "visits" is a verb. After "doctor" it may be a noun.
 _RELATIVES = _words(
     "mother father mum mom dad sister brother son daughter wife husband aunt uncle cousin niece"
@@ -45,6 +63,7 @@ class Clause:
     written: str
     # What follows the verb. A further verb of the same subject stands alone, in its base form, at odd places.
     rest: tuple[str, ...]
+    is_past: bool
 
     def predicate(self, form: Callable[[str], str] = str) -> str:
         rest = [form(part) if place % 2 else part for place, part in enumerate(self.rest)]
@@ -52,6 +71,12 @@ class Clause:
 
     def as_noun(self) -> str:
         return f"{self.subject} {self.predicate(ing_form)}"
+
+    def in_past(self) -> str:
+        """ "Ines signed the lease", to follow "after"."""
+        following = self.rest[0].partition(" ")[0]
+        past = self.predicate(lambda verb: _BE[self.written] if verb == "be" else past_form(verb, following))
+        return f"{self.subject} {past}"
 
     def inverted(self, past: bool = True) -> str:
         """ "did Ines sign the lease", to follow a question word."""
@@ -61,16 +86,10 @@ class Clause:
         helper = "did" if past else "do" if self.written == self.verb else "does"
         return f"{helper} {self.subject} {self.predicate()}"
 
-    @property
-    def is_past(self) -> bool:
-        return self.written in ("was", "were") or (
-            self.written != self.verb and bool(base_of_past(self.written))
-        )
-
 
 def read_clause(text: str, cast: Cast, *, has_verb: bool = False) -> Clause | None:
     """One plain sentence as subject, verb and the rest. `has_verb`: it cannot be a noun phrase."""
-    if re.search(r"[;:!?()—–]|\. | - ", text):
+    if _NOT_ONE_SENTENCE.search(text):
         return None
     words = text.split()
     for size in range(1, min(len(words), 7)):
@@ -79,14 +98,18 @@ def read_clause(text: str, cast: Cast, *, has_verb: bool = False) -> Clause | No
             return None
         has_adverb = _is_adverb(words[size]) and size + 1 < len(words)
         written, *rest = words[size + has_adverb :]
-        if written in _NO_DO_SUPPORT:
+        is_denied = rest[:1] == ["not"] and written in ("do", "does", "did")
+        # What never happens has no date.
+        if written in _NO_DO_SUPPORT or is_denied or (words[size] == "never" and not has_verb):
             return None
         if verb := _verb_after(subject, written, rest, cast, has_verb):
             parts = _split_at_verbs(verb, rest)
             adverb = words[size] if has_adverb else ""
-            return (
-                Clause(in_sentence(" ".join(subject), cast), adverb, verb, written, parts) if parts else None
-            )
+            # "Read" is past after "Ines", and present after "they".
+            is_past = not _is_many(subject) if written == verb else bool(base_of_past(written))
+            is_past = is_past or written in ("was", "were")
+            named = in_sentence(" ".join(subject), cast)
+            return Clause(named, adverb, verb, written, parts, is_past) if parts else None
     return None
 
 
@@ -94,12 +117,14 @@ def invert_relative(text: str, cast: Cast, past: bool) -> str | None:
     """ "Ines has sold" gives "has Ines sold", and "Ines likes" gives "does Ines like"."""
     if " and " in text:
         return None
-    if perfect := _PERFECT.fullmatch(text):
-        subject, helper, participle, rest = perfect.groups()
+    if helped := _HELPED.fullmatch(text):
+        subject, helper, rest, verb = helped.groups()
         first = subject.split()[0]
         is_subject = first in DETERMINERS or _is_possessive(first) or _is_cast(first, cast)
-        if is_subject and (base_of_past(participle) or participle.endswith(("ed", "en", "wn"))):
-            return f"{'had' if past else helper} {subject} {participle}{rest}"
+        # In "Ines hopes Rui will buy", the helper belongs to a second clause.
+        is_first_verb = not read_clause(subject, cast, has_verb=True)
+        if is_subject and is_first_verb and (helper in _MODALS or is_participle(verb)):
+            return f"{_MODALS.get(helper, 'had') if past else helper} {subject} {rest}"
     clause = read_clause(text, cast, has_verb=True)
     return clause.inverted(past) if clause else None
 
@@ -111,7 +136,7 @@ def split_relative(topic: str, cast: Cast) -> tuple[str, str, str] | None:
     words = topic.split()
     for place in range(2, len(words) - 1) if words[:1] == ["the"] else ():
         if words[place - 1] not in DETERMINERS | _PREPOSITIONS and _opens_a_subject(words, place, cast):
-            is_plain = all(word.islower() and not word.endswith("ed") for word in words[1:place][-1:])
+            is_plain = not words[place - 1].istitle() and not words[place - 1].endswith("ed")
             return (" ".join(words[1:place]), "", " ".join(words[place:])) if is_plain else None
     return None
 
@@ -182,17 +207,17 @@ def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast, has_
     takes_object = bool(rest) and (
         rest[0] in DETERMINERS or _is_possessive(rest[0]) or _is_cast(rest[0], cast)
     )
-    if not (is_named or is_opened or (len(subject) <= 2 and last.istitle() and takes_object)):
+    is_a_name = len(subject) <= 2 and last.istitle() and not subject[0].islower()
+    if not (is_named or is_opened or (is_a_name and takes_object)):
         return None
     if word in _BE:
         return "be"
-    if (
-        word in ("has", "have", "had")
-        and rest
-        and (rest[0].endswith(("ed", "en", "wn")) or base_of_past(rest[0]))
-    ):
+    following = next(dropwhile(lambda each: _is_adverb(each) or each == "already", rest), "")
+    if word in ("has", "have", "had") and (following == "not" or is_participle(following)):
         return None
-    many = "and" in subject or last.lower() in ("they", "we", "i") or (last.islower() and is_plural(last))
+    if word == "cost" and has_verb and not {"of", *_BE} & set(rest):
+        return word
+    many = _is_many(subject)
     if many and word in VERBS and rest[:1] != ["of"]:
         return word
     present = None if many else base_of_present(word)
@@ -200,9 +225,16 @@ def _verb_after(subject: list[str], word: str, rest: list[str], cast: Cast, has_
         return present or base_of_past(word)
     takes_object = takes_object or has_verb or rest == ["in"] or bool(_PARTICLES & set(rest[:1]))
     # "The kiln repairs" and "the book recommended by Rui" are no sentences.
-    if present in VERBS and (takes_object or re.search(r"(?:ive|die|pse|pen|pire|gin|fail)$", present or "")):
+    if present in VERBS and (
+        takes_object or re.search(r"(?:ive|die|pse|pen|pire|gin|fail|go|burst|break)$", present or "")
+    ):
         return present
     return base_of_past(word) if takes_object else None
+
+
+def _is_many(subject: list[str]) -> bool:
+    last = subject[-1]
+    return "and" in subject or last.lower() in ("they", "we", "i") or (last.islower() and is_plural(last))
 
 
 def _split_at_verbs(verb: str, rest: list[str]) -> tuple[str, ...] | None:
@@ -231,7 +263,13 @@ def _split_at_verbs(verb: str, rest: list[str]) -> tuple[str, ...] | None:
                 place > 1 and is_plural(rest[place - 2 if before == "and" else place - 1].strip(","))
             ):
                 return None
-            if base in VERBS or word in DETERMINERS | _SUBJECT_PRONOUNS or word in _BE or _is_adverb(word):
+            # "And her brother" is too short to be a clause.
+            opens_clause = word in _SUBJECT_PRONOUNS or (word in DETERMINERS and len(rest) - place > 2)
+            is_subject = word.istitle() or word.endswith(("one", "body", "thing"))
+            opens_clause = opens_clause or bool(
+                is_subject and (base_of_present(following) or base_of_past(following))
+            )
+            if base in VERBS or opens_clause or word in _BE or _is_adverb(word):
                 return None
         elif word in _BE and ("and" in rest[:place] or "but" in rest[:place]):
             return None
@@ -242,8 +280,9 @@ def _split_at_verbs(verb: str, rest: list[str]) -> tuple[str, ...] | None:
 def _head_phrase(words: list[str], cast: Cast) -> list[str]:
     for place, word in enumerate(words[1:], 1):
         follows_noun = words[place - 1].lower() not in DETERMINERS and not _is_possessive(words[place - 1])
-        is_participle = bool(base_of_past(word)) and set(words[place + 1 : place + 2]) <= _PREPOSITIONS
-        opens_relative = is_participle or _opens_a_subject(words, place, cast)
+        is_passive = bool(base_of_past(word)) and set(words[place + 1 : place + 2]) <= _PREPOSITIONS
+        is_active = word.endswith("ing") and is_plural(words[place - 1]) and place + 1 < len(words)
+        opens_relative = is_passive or is_active or _opens_a_subject(words, place, cast)
         if word in _PREPOSITIONS | _OPENS_A_CLAUSE or (follows_noun and opens_relative):
             return words[:place]
     return words

@@ -3,6 +3,7 @@
 import re
 
 from loom_pipeline.languages.en.question_grammar import (
+    DETERMINERS,
     head_noun,
     invert_relative,
     is_plural,
@@ -34,13 +35,24 @@ _PEOPLE = re.compile(
     r"(?:person|people|mentor|teacher|tutor|coach|trainer|instructor|doctor|dentist|vet|nurse|surgeon|boss"
     r"|manager|supervisor|landlord|landlady|friend|partner|neighbou?r|flatmate|roommate|housemate|colleague"
     r"|apprentice|assistant|carer|caregiver|student|pupil|client|customer|lawyer|accountant|editor|agent|advis[eo]r|judge"
-    r"|sister|brother|mother|father|wife|husband|daughter|son|cousin|member|employee|physio|\w+(?:ist|ician))s?"
+    r"|sister|brother|mother|father|wife|husband|daughter|son|cousin|member|employee|physio"
+    r"|child|children|kid|guest|staff|man|woman|gp|\w+(?:ist|ician))s?"
 )
-_NOT_PEOPLE = re.compile(r"(?:\w*list|wrist|waist|twist|mist|fist)s?")
+_NOT_PEOPLE = re.compile(r"(?:\w*(?<!a)(?<!cyc)(?<!sty)list|wrist|waist|twist|mist|fist)s?")
+_TOOLS = re.compile(
+    r"\b(?:password|package|e?mail|voice|cleaning|raising) (?:manager|client|assistant|agent)"
+)
+_GROUPS = re.compile("team|band|crew|choir|club|committee|family|household")
+# "Which" would ask for a choice among a few.
+_ASKED_BY_WHAT = re.compile(
+    "time|day|date|year|month|week|age|hours|minutes|advice|distance|weight|name|colou?r|size|speed|score"
+)
 _AMOUNTS = re.compile("rent|price|cost|fee|deposit|salary|wage|budget|fare|bill|loan|grant|fine|premium")
 _PERIODS = {"monthly": "a month", "yearly": "a year", "annual": "a year", "weekly": "a week"}
-_ASKED_BY = {"person": "who", "amount": "how much", "reason": "why"}
+_ASKED_BY = {"person": "who", "amount": "how much", "money": "how much money", "reason": "why"}
 _STATES = frozenset({"prefer", "like", "love", "enjoy", "own", "have", "want", "need", "owe", "weigh"})
+# Its preposition is left unsaid: "the city Ines was born".
+_WANTS_A_PLACE = re.compile(r"\b(?:born|raised|grew up|live[sd]?|work(?:s|ed)?|stud(?:ies|ied))$")
 _ONE_OFF = re.compile("price|cost|fee")
 
 
@@ -67,7 +79,7 @@ def is_simple(about: str, cast: Cast) -> bool:
 
 def is_people(about: str, cast: Cast) -> bool:
     noun = head_noun(about, cast)
-    is_listed = bool(_PEOPLE.fullmatch(noun)) and not _NOT_PEOPLE.fullmatch(noun)
+    is_listed = bool(_PEOPLE.fullmatch(noun)) and not (_NOT_PEOPLE.fullmatch(noun) or _TOOLS.search(about))
     return is_listed or bool(re.search(rf"\b{re.escape(noun)} whom? ", about))
 
 
@@ -111,31 +123,56 @@ def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: boo
 
 def list_questions(about: str, cast: Cast, counted: bool) -> list[str]:
     """Questions for all of a list's members, or for their number."""
-    if is_clause(about):
-        about = about[0].lower() + about[1:]
+    topic = _as_members(about[0].lower() + about[1:], cast) if is_clause(about) else with_article(about, cast)
+    if is_clause(topic):
         return [
-            f"how many entries are on the list of {about}" if counted else f"what is the full list of {about}"
+            f"how many entries are on the list of {topic}" if counted else f"what is the full list of {topic}"
         ]
-    topic = with_article(about, cast)
+    if counted:
+        topic = with_article(topic.removeprefix("the names of "), cast)
     noun = head_noun(topic, cast)
     if noun.endswith("list"):
         return [f"how many entries are on {topic}" if counted else f"what is on {topic}"]
-    if not is_plural(noun):
-        return [f"how many entries does {topic} have" if counted else f"what does {topic} consist of"]
-    opening, kind = "how many" if counted else "which", rf"((?:[\w-]+ )*?{re.escape(noun)})"
+    if _GROUPS.fullmatch(noun):
+        return [f"how many members does {topic} have" if counted else f"who is in {topic}"]
+    many = is_plural(noun) or noun in ("fish", "staff", "series", "species")
+    if counted and not many:
+        return [f"how many items make up {topic}"]
+    opening = "how many" if counted else "which" if many else "what"
+    kind = rf"((?:[\w-]+ )*?{re.escape(noun)}(?: of (?!(?:the|an?|her|his|their) )[a-z-]+)?)"
     if match := re.fullmatch(rf"the {kind} (that |which |who |whom |where )?(.+)", topic):
         if inverted := invert_relative(match[3], cast, past=False):
             return [f"{'at ' if match[2] == 'where ' else ''}{opening} {match[1]} {inverted}"]
-        if match[2] in ("that ", "which ", "who ") and match[3].split()[0] in VERBS:
+        if match[2] in ("that ", "which ", "who ") and _opens_with_verb(match[3], cast):
             return [f"{opening} {match[1]} {match[3]}"]
-        if re.match(r"(?:in|on|at) ", match[3]) and not match[2]:
+        if many and re.match(r"(?:in|on|at|[a-z]+ing) ", match[3]) and not match[2]:
             return [f"{opening} {match[1]} are {match[3]}"]
+    if not many:
+        return [f"what does {topic} consist of"]
+    if not counted:
+        return [f"{'who' if is_people(topic, cast) else 'what'} are {topic}"]
     if match := re.fullmatch(rf"(\S+)['’]s? {kind}", topic):
-        if counted:
-            return [f"how many {match[2]} does {match[1]} have"]
-    elif counted:
-        return [f"what is the total number of {topic.removeprefix('the ')}"]
-    return [f"{'who' if is_people(topic, cast) else 'what'} are {topic}"]
+        return [f"how many {match[2]} does {match[1]} have"]
+    return [f"what is the total number of {topic.removeprefix('the ')}"]
+
+
+def _as_members(clause: str, cast: Cast) -> str:
+    """ "what Ines grows" as "the things that Ines grows". A clause that cannot be read stays as it is."""
+    asks, _, rest = clause.partition(" ")
+    if asks == "who" and rest.startswith("is "):
+        return f"the people who are {rest[3:]}"
+    kind = {"what": "things that", "who": "people whom", "where": "places where"}.get(asks)
+    if kind and invert_relative(rest, cast, past=False):
+        return f"the {kind} {rest}"
+    is_named = asks in ("what", "which") and split_relative(f"the {rest}", cast)
+    return f"the {rest}" if is_named else clause
+
+
+def _opens_with_verb(text: str, cast: Cast) -> bool:
+    """ "stock Ines's jam" does, and "local people like" does not."""
+    verb, _, rest = text.partition(" ")
+    takes_object = bool(rest) and with_article(rest, cast) == rest
+    return verb in VERBS or verb == "are" or (verb.islower() and takes_object and verb not in DETERMINERS)
 
 
 def new_value_questions(about: str, cast: Cast) -> list[str]:
@@ -157,7 +194,9 @@ def new_value_questions(about: str, cast: Cast) -> list[str]:
         or not clause
         or clause.is_past
         or clause.verb == "be"
-        or opening.startswith(("how", "why"))
+        or clause.adverb == "never"
+        # "What day did she start swimming" would ask for the day of the change.
+        or re.match(r"how|why|\w+ (?:time|days?|date|week|month|year|age)\b", opening)
     ):
         return []
     begun = (
@@ -177,6 +216,10 @@ def _from_relative(topic: str, cast: Cast, past: bool) -> str | None:
             return f"{opening} {past_form(base) if past and base else verb} {after}"
         if base_of_past(verb):
             return f"{opening} {rest}"
+    if not link and re.search(r"\b(?:town|city|street)$", kind) and _WANTS_A_PLACE.search(rest):
+        opening = f"in {opening}"
+    if kind == "time" and re.search(r"\b(?:spen[dt]|need|has|takes?|took)", rest):
+        opening = "how much time"
     inverted = invert_relative(rest, cast, past)
     return inverted and f"{opening} {inverted}"
 
@@ -185,22 +228,23 @@ def _opening(kind: str, link: str, cast: Cast) -> str | None:
     """The words that ask for this kind of thing: "which car", "how many cats"."""
     if measure := re.fullmatch(r"(amount|number) of ([a-z -]+)", kind):
         return f"{'how much' if measure[1] == 'amount' else 'how many'} {measure[2]}"
+    if kind == "day of the week":
+        return f"what {kind}"
     # "The name of the vet whom Ines sees" does not ask which name she sees.
     if not kind or re.search(
-        r"\b(?:the|an?|her|his|their|which)\b|['’]s\b|[A-Z]|^names? of|\b(?:from|in|at|on|to|with|for)$", kind
+        r"\b(?:the|an?|her|his|their|which)\b|['’]s\b|[A-Z][a-z]|^names? of|\b(?:from|in|at|on|to|with|for)$",
+        kind,
     ):
         return None
     noun = head_noun(f"the {kind}", cast)
-    if not kind.endswith(noun):
+    if not kind.lower().endswith(noun):
         return None if link == "where" else f"what {kind}"
     if link == "where" or (kind == "place" and not link):
         return "where" if kind == "place" else f"in which {kind}"
-    if not link and re.fullmatch("time|day|date|year|month|week|way|age|town|city|street", noun):
-        # Its preposition is left unsaid: "the year Ines moved".
+    if noun == "way" or re.match(r"(?:first|second|third|last|next) (?:time|day)$", kind):
         return None
-    if kind in ("hours", "minutes"):
-        return f"what {kind}"
-    return _ASKED_BY.get(kind, f"{'what' if _AMOUNTS.fullmatch(noun) else 'which'} {kind}")
+    is_open = _AMOUNTS.fullmatch(noun) or _ASKED_BY_WHAT.fullmatch(noun)
+    return _ASKED_BY.get(kind, f"{'what' if is_open else 'which'} {kind}")
 
 
 def _from_clause(about: str, cast: Cast, past: bool) -> list[str]:
@@ -209,8 +253,10 @@ def _from_clause(about: str, cast: Cast, past: bool) -> list[str]:
     for size in range(1, min(len(words), 5) if takes_a_noun else 2):
         if inverted := invert_relative(" ".join(words[size:]), cast, past):
             return [inverted if words[0] in ("whether", "if") else f"{' '.join(words[:size])} {inverted}"]
-    if words[0] == "who" and words[1:] and words[1].islower() and words[1].endswith(("s", "ed")):
-        if past and (base := base_of_present(words[1])):
-            words[1] = past_form(base)
+    # The question word is itself the subject: "who keeps the books", "what caused the leak".
+    verb = words[1] if words[0] in ("who", "what") and words[1:] and words[1].islower() else ""
+    base = base_of_present(verb) if words[0] == "who" or len(words) <= 3 or words[2] in DETERMINERS else None
+    if base or verb.endswith("ed") or base_of_past(verb):
+        words[1] = past_form(base) if past and base else verb
         return [" ".join(words)]
     return [f"what {'was' if past else 'is'} known about {about}"]

@@ -29,14 +29,20 @@ _REGULAR = """
 """
 _BASE_OF_PAST = {past: base for base, past in (pair.split(":") for pair in _IRREGULAR.split())}
 VERBS = frozenset(_BASE_OF_PAST.values()) | frozenset(_REGULAR.split())
-_STRESSED_AT_THE_END = re.compile(r"(?:begin|mit|fer|cur|forget|regret|upset|ncel|avel|enrol|qui[tp])$")
+_STRESSED_AT_THE_END = re.compile(
+    r"(?:begin|mit|babysit|fer|cur|forget|regret|upset|ncel|avel|enrol|qui[tpz])$"
+)
+_PARTICIPLE = re.compile(
+    r"(?!(?:green|chicken|kitchen|garden|open|own|brown|\w*(?:teen|seven|eleven)|ten)$)\w+(?:ed|en|wn)"
+    r"|run|done|gone|swum|sung|begun|drunk|worn|torn|sworn|(?:be|over)?come"
+)
 _ONE_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 
 
 def base_of_present(word: str) -> str | None:
     """ "carries" gives "carry". None unless the word is shaped like a verb after "she"."""
-    if word == "has":
-        return "have"
+    if word in ("has", "quizzes"):
+        return "have" if word == "has" else "quiz"
     if not re.fullmatch(r"[a-z-]{3,}s", word) or word.endswith(("ss", "us")):
         return None
     if word[:-1] in VERBS or re.fullmatch(r"(?:un|re)?[dltv]ies|aches|.*eezes", word):
@@ -56,15 +62,20 @@ def base_of_past(word: str) -> str | None:
     return next((stem for stem in stems if stem in VERBS), None)
 
 
-def past_form(base: str) -> str:
-    if irregular := next((past for past, own in _BASE_OF_PAST.items() if own == base), None):
-        return irregular
-    if base.endswith("e"):
-        return f"{base}d"
-    return f"{base[:-1]}ied" if re.search("[^aeiou]y$", base) else f"{ing_form(base)[:-3]}ed"
+def past_form(base: str, following: str = "") -> str:
+    # The dictionary is slow to load, and an audit never needs it.
+    from loom_pipeline.languages.en.retelling.lexicon import past_of
+
+    return past_of(base, following)
+
+
+def is_participle(word: str) -> bool:
+    return bool(base_of_past(word) or _PARTICIPLE.fullmatch(word))
 
 
 def ing_form(base: str) -> str:
+    if base.endswith("ic"):
+        return f"{base}king"
     if base.endswith("ie"):
         return f"{base[:-2]}ying"
     if base.endswith("e") and base != "be" and not base.endswith(("ee", "ye", "oe")):

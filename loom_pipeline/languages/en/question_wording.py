@@ -24,6 +24,7 @@ _PINNED_IN_TIME = re.compile(
     r"|september|october|november|december|spring|summer|autumn|winter|\d+)\b"
 )
 _NOW = re.compile(r"(?i)\b(?:now|nowadays|current(?:ly)?|these days|today|at present|latest|still)\b")
+_ASKS_FOR_A_DAY = re.compile(r"when\b|(?:on |in )?(?:what|which) (?:days?|date|week|month|year)\b")
 _PRESENT_HELPER = re.compile(r"\b(?:is|are|does|do|has|have)\b")
 _PAST_OF = {"is": "was", "are": "were", "does": "did", "do": "did"}
 _ASKS_FOR_SEVERAL = re.compile(
@@ -40,13 +41,16 @@ _OWNED = re.compile(r"\b(?:her|his)(?= (?!(?:to|in|on|at|for|with|the|an?|about|
 
 class EnglishQuestionWording:
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
-        about = _trim(about)
+        about = _trim(about) if ask == "value" else _timeless(about)
         if topics.is_whole_question(about) and (reworded := self.reword(ask, about, date)):
             return reworded
         if ask in ("members", "count"):
             return _finish(_in_time(ask, topics.list_questions(about, cast, counted=ask == "count"), date))
         cores = topics.direct_questions(about, cast, past=ask == "as-of", changes=ask != "value")
         questions = _in_time(ask, cores, date)
+        if ask == "as-of" and cores == topics.direct_questions(about, cast, changes=True):
+            # "On 4 May, what did Ines pay" would ask about a payment made on that day.
+            questions = [question for question in questions if not question.startswith("on ")]
         if ask == "current" and topics.is_simple(about, cast):
             questions.append(f"{_what(about, cast)} did {with_article(about, cast)} most recently change to")
         return _finish(questions)
@@ -83,11 +87,11 @@ class EnglishQuestionWording:
         return _finish([f"{_what(about, cast)} did {name} suggest as {topic}"])
 
     def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
-        noun = _noun(event, cast)
-        cores = topics.new_value_questions(_trim(about), cast)
+        since = _since(event, cast)
+        cores = topics.new_value_questions(_timeless(about), cast)
         if topics.is_simple(about, cast):
-            return _finish([f"{core} after {noun}" for core in cores])
-        return _finish([f"after {noun}, {core}" for core in cores])
+            return _finish([f"{core} after {since}" for core in cores])
+        return _finish([f"after {since}, {core}" for core in cores])
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
         exactly = {"day": "on what date", "week": "in which week", "month": "in which month"}[precision]
@@ -110,18 +114,20 @@ class EnglishQuestionWording:
             )
         a, b = _noun(one, cast), _noun(other, cast)
         frames = ("which came first", "which happened earlier", "which took place first")
-        return _finish([*(f"{frame}: {a} or {b}" for frame in frames), f"of {a} and {b}, which was earlier"])
+        of_nouns = [] if first or second else [f"of {a} and {b}, which was earlier"]
+        return _finish([*(f"{frame}: {a} or {b}" for frame in frames), *of_nouns])
 
     def duration(self, earlier: EventName, later: EventName, cast: Cast) -> list[str]:
         first, second = _clause(earlier, cast), _clause(later, cast)
         a, b = _noun(earlier, cast), _noun(later, cast)
+        since = _since(earlier, cast)
         if second:
-            since = first.predicate(ing_form) if first and first.subject == second.subject else a
+            since = first.predicate(ing_form) if first and first.subject == second.subject else since
             return _finish([f"how many days after {since} {second.inverted()}"])
         return _finish(
             [
                 f"how many days passed between {a} and {b}",
-                f"how many days after {a} {_happened(b, cast)[-1]}",
+                f"how many days after {since} {_happened(b, cast)[-1]}",
                 f"how many days went by from {a} until {b}",
             ]
         )
@@ -149,7 +155,8 @@ def _time_frames(ask: Ask, core: str, date: str) -> list[tuple[str, str]]:
     if ask == "value":
         return [("", "")]
     if ask == "as-of":
-        return [(f"on {date}, ", ""), (f"as of {date}, ", ""), (f"as things stood on {date}, ", "")]
+        frames = [(f"as of {date}, ", ""), (f"as things stood on {date}, ", "")]
+        return frames if _ASKS_FOR_A_DAY.match(core) else [(f"on {date}, ", ""), *frames]
     openings = [("as things stand now, ", ""), ("at present, ", "")]
     helper = re.search(r"\b(?:is|are|does|do|did|was|were|has|have)\b(?= )", core)
     if helper and helper[0] == "did" and ask == "current":
@@ -190,6 +197,16 @@ def _noun(event: EventName, cast: Cast) -> str:
     if clause := _clause(event, cast):
         return clause.as_noun()
     return _plain_noun(event, cast) or f'"{_trim(event.title)}"'
+
+
+def _since(event: EventName, cast: Cast) -> str:
+    clause = _clause(event, cast)
+    return clause.in_past() if clause else _noun(event, cast)
+
+
+def _timeless(about: str) -> str:
+    """The question gives its own time, which "Ines's current weight" would contradict."""
+    return re.sub(r"\bcurrent (?!accounts?\b|affairs\b)(?=\w)|\bcurrently ", "", _trim(about))
 
 
 def _name_pattern(speaker: Speaker) -> re.Pattern[str]:

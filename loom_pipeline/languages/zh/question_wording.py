@@ -65,7 +65,9 @@ class ChineseQuestionWording:
         if re.search("[，。；：！？,;:!?]", name):
             name = _quoted(event)
         unit = {"day": "哪一天", "week": "哪一周", "month": "哪个月"}[precision]
-        return [f"{name}是什么时候的事？", f"{name}是在{unit}？", f"{name}这件事发生在{unit}？"]
+        # 什么时候 would not say that a week or a month is all that is wanted.
+        asked = "什么时候" if precision == "day" else unit
+        return [f"{name}是{asked}的事？", f"{name}是在{unit}？", f"{name}这件事发生在{unit}？"]
 
     def order(self, one: EventName, other: EventName, cast: Cast) -> list[str]:
         a, b = _quoted(one), _quoted(other)

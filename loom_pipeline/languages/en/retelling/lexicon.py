@@ -86,6 +86,7 @@ MEN = words(
 )
 _PASTS = {
     "lie": "lay",
+    "babysit": "babysat",
     "fit": "fitted",
     "knit": "knitted",
     "text": "texted",
@@ -118,7 +119,9 @@ def guess_lemma(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes", "zzes", "oes")) else word[:-1]
 
 
-def past_of(lemma: str) -> str:
+def past_of(lemma: str, following: str = "") -> str:
+    if lemma == "lie" and following in ("to", "about"):
+        return "lied"
     if lemma in _PASTS:
         return _PASTS[lemma]
     if forms := lemminflect.getAllInflections(lemma, "VERB").get("VBD"):

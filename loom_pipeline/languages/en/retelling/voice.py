@@ -83,10 +83,12 @@ class Voice:
         past = past and not (_DESCRIPTION.match(sentence) and 0 not in persons)
         subjects = {word.subject for word in verbs}
         pairs = {position for position in persons if _is_paired(words, position, subjects)}
-        for word in verbs:
+        for word, following in zip(words, [*(word.low for word in words[1:]), ""], strict=False):
+            if not word.form:
+                continue
             subject = word.subject or 0
             person = None if words[subject].is_possessive else persons.get(subject)
-            word.text = _conjugate(word, "we" if subject in pairs else person, past)
+            word.text = _conjugate(word, "we" if subject in pairs else person, past, following)
         slots = {position: _slot(words, position, position in subjects | pairs) for position in persons}
         for position, person in persons.items():
             form = _FORMS[person][slots[position]]
@@ -356,11 +358,11 @@ def _is_object_her(words: list[Word], position: int, after: Word) -> bool:
     )
 
 
-def _conjugate(verb: Word, person: str | None, past: bool) -> str:
+def _conjugate(verb: Word, person: str | None, past: bool, following: str) -> str:
     low = verb.low
     if past and verb.form != "past":
         lemma = lex.guess_lemma(low) if verb.form == "singular" else low
-        low = lex.AUXILIARIES.get(low) or lex.past_of(lemma)
+        low = lex.AUXILIARIES.get(low) or lex.past_of(lemma, following)
     elif person and verb.form == "singular":
         return lex.guess_lemma(low)
     if person and low in _AGREEING:
