@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from loom_pipeline.checks.finding import Finding
+from loom_pipeline.checks.values import as_list
 from loom_pipeline.languages import get_language
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.ledger import Ledger
@@ -113,7 +114,7 @@ class _Gate:
         held = [entry.value for entry in self._ledger.holding(entries[0].key)]
         if question.type == "as-of":
             held = [e.value for e in entries if e.event_id in question.events[:1] and not e.ended]
-        right = str(len(held)) if question.type == "count" else ", ".join(held)
+        right = {"count": str(len(held)), "list": as_list(held)}.get(question.type, ", ".join(held))
         if (question.answer or "").casefold() != right.casefold():
             yield "answer-unsupported", f"has the answer {question.answer!r}, and the ledger gives {right!r}"
         if question.type in _ONLY_VALUE and len({e.value.casefold() for e in entries if not e.ended}) > 1:

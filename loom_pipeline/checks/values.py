@@ -90,6 +90,11 @@ class ValueFinder:
         return frozenset(self._plan.language.words.content(text))
 
 
+def as_list(members: Sequence[str]) -> str:
+    """A list's gold answer. A member with a comma of its own is quoted, or it would read as two."""
+    return ", ".join(f'"{member}"' if ", " in member or "，" in member else member for member in members)
+
+
 def apply_labels(turns: Sequence[Turn], analysis: Analysis) -> tuple[Turn, ...]:
     """Give each mention the analyzer's stance. Labels that contradict each other leave it unlabelled."""
     stances: dict[tuple[int, str, str], set[Stance]] = defaultdict(set)

@@ -34,8 +34,12 @@ class AdversarialQuestions:
                 self._by_spelling[bench.plain(spelling)].append(said)
             for word in bench.topic_words(said[0].about):
                 self._by_word[word].append(said)
+        self._keys_with: dict[str, set[str]] = defaultdict(set)
         for entry in bench.plan.ledger.entries:
-            self._speakers_of_topic[bench.topic_words(entry.about)].add(entry.speaker)
+            topic = bench.topic_words(entry.about)
+            self._speakers_of_topic[topic].add(entry.speaker)
+            for word in topic:
+                self._keys_with[word].add(entry.key)
         self._agent_turns_with: dict[str, list[Place]] = defaultdict(list)
         for session in bench.transcript.sessions.values():
             for position, turn in enumerate(session.turns):
@@ -93,7 +97,7 @@ class AdversarialQuestions:
         speaker, other = bench.speakers[entry.speaker], bench.speakers[other_role]
         is_own_topic = self._speakers_of_topic[bench.topic_words(entry.about)] == {entry.speaker}
         swapped = wording.swap(entry.about, speaker, other) if other.is_person else None
-        if is_own_topic and swapped and not bench.keys_asked_by(swapped):
+        if is_own_topic and swapped and not self._may_hold_for(other_role, entry, swapped):
             # The bible's own wording first, or its absence would mark the question as a trap.
             own = wording.swap(entry.question, speaker, other) if entry.question else None
             if own and not bench.keys_asked_by(own):
@@ -108,6 +112,21 @@ class AdversarialQuestions:
         is_contested = is_echoed or self._agent_speaks_of(entry.about) or wording.names(entry.about, other)
         if is_own_topic and len(history.spells) == 1 and not other.is_person and not is_contested:
             yield wording.given_by(other, entry.about, entry.value, bench.cast), entry.event_id
+
+    def _may_hold_for(self, role: Role, entry: LedgerEntry, swapped: str) -> bool:
+        """Whether the two share the event, or the other has a fact on much the same topic."""
+        bench, person = self._bench, self._bench.speakers[role]
+        title = bench.plan.events[entry.event_id].title
+        if bench.keys_asked_by(swapped) or all(bench.wording.names(title, each) for each in bench.cast):
+            return True
+        topic = bench.topic_words(entry.about)
+        for key in {key for word in topic for key in self._keys_with[word]} - {entry.key}:
+            first = bench.plan.ledger.by_key[key][0]
+            theirs = bench.topic_words(first.about)
+            is_alike = len(topic & theirs) > min(len(topic), len(theirs)) / 2
+            if is_alike and (first.speaker == role or bench.wording.names(first.about, person)):
+                return True
+        return False
 
     def _is_due_a_contrived_premise(self, key: str) -> bool:
         """With one person there is nobody to swap with. A few premises of other kinds are enough."""

@@ -1,5 +1,6 @@
 """Questions about a list: its members at the end of the story, and their number."""
 
+from loom_pipeline.checks.values import as_list
 from loom_pipeline.questions.said_facts import KeyHistory
 from loom_pipeline.questions.workbench import ONE_SESSION, UNSAID, Candidate, Workbench
 
@@ -43,7 +44,7 @@ def list_questions(bench: Workbench, history: KeyHistory) -> list[Candidate]:
         "list",
         (history.key,),
         bench.wordings("members", history, about),
-        ", ".join(members),
+        as_list(members),
         passages,
         events=events,
         fact=history.key,

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from loom_pipeline.checks.audit import audit
+from loom_pipeline.checks.evidence import check_questions
 from loom_pipeline.formats.locomo import build_sample
 from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.story.session import AgentTrace
@@ -177,6 +178,26 @@ def test_with_two_people_a_false_premise_swaps_them():
     swapped = about(questions_of(plan, corpus), "false-premise")
     assert {q.fact for q in swapped} == {"rent", "kiln-name"}
     assert all("Rui's" in q.question and "Ines" not in q.question for q in swapped)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Ines buys a kiln", "Ines and Rui buy a kiln"),
+        ("the book that the assistant recommended", "the name that Rui gave his kiln"),
+    ],
+)
+def test_no_swap_where_it_may_be_true_of_the_other(old, new):
+    made = questions_of(*draft_corpus(POTTER.replace(old, new) + "partner: {name: Rui, summary: A cook.}\n"))
+    assert answers(made, "kiln-name") == {"fact": ["Brunhilde"]}
+
+
+def test_a_list_member_with_a_comma_reads_as_one():
+    plan, corpus = draft_corpus(POTTER.replace("value: Sintra", "value: 'Clay, Fire and Wine'"))
+    made = questions_of(plan, corpus)
+    assert answers(made, "fairs") == {"list": ['Barcelos, "Clay, Fire and Wine"'], "count": ["2"]}
+    assert check_questions(corpus, made.questions) == []
+    assert not audit(parse_samples([build_sample(corpus, made.questions, official=False)])).findings
 
 
 def test_a_swapped_premise_keeps_the_bibles_own_wording():
