@@ -53,7 +53,8 @@ def check_dates(reading: SampleReading, question: SampleQuestion) -> Iterator[Fi
             message = f"The answer {quoted(answer)} does not fit the calendar: {fault.reason}."
             yield reading.finding(_CODE, "error", message, question)
             return
-    asked = [m for m in dates.find(question.question, days[0]) if not (m.is_relative or m.repeats)]
+    named = [mention for mention in dates.find(question.question, days[0]) if not mention.is_relative]
+    asked = [m for m in named if not m.repeats] or [m for m in named if m.repeats == "yearly"]
     is_interval = bool(cues.asks_interval.search(question.question))
     is_order = bool(cues.asks_earlier.search(question.question))
     if not (given or asked or is_interval or is_order):
@@ -135,6 +136,9 @@ def _wrong_premise(
         if named and _gap(asked.readings, named) <= (0 if is_period else _SLACK_DAYS):
             return None
         about = _mentions_about(reading, each, topic)
+        # Without its year, the date is wrong only against one that the event's own sentence gives.
+        if asked.repeats and (not about or any(asked.allows(day) for span in named for day in span)):
+            return None
         is_told_later = is_period and any(m.last and m.last < each.day for m in about)
         is_earlier = asked.readings[0].first <= each.day
         reach = _RECENT_DAYS if is_earlier else _SLACK_DAYS
