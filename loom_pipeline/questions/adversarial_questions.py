@@ -51,7 +51,10 @@ class AdversarialQuestions:
         is_a_fact = bench.keys_asked_by(unknown.about) or bench.keys_asked_by(
             unknown.question or unknown.about
         )
-        if is_a_fact or unknown.key in bench.facts.unplanned or self._agent_speaks_of(unknown.about):
+        if is_a_fact or self._is_a_fact_reworded(unknown.about):
+            bench.drop("the unknown is one of the facts", unknown.key)
+            return []
+        if unknown.key in bench.facts.unplanned or self._agent_speaks_of(unknown.about):
             bench.drop("the chat settles the unknown", unknown.key)
             return []
         if not (tempting := self._decoy(unknown)):
@@ -112,6 +115,18 @@ class AdversarialQuestions:
         is_contested = is_echoed or self._agent_speaks_of(entry.about) or wording.names(entry.about, other)
         if is_own_topic and len(history.spells) == 1 and not other.is_person and not is_contested:
             yield wording.given_by(other, entry.about, entry.value, bench.cast), entry.event_id
+
+    def _is_a_fact_reworded(self, about: str) -> bool:
+        """ "The town where Ines lives" is asked in the same words as "the town Ines lives in"."""
+        bench, topic = self._bench, self._bench.topic_words(about)
+
+        def asked(text: str) -> set[tuple[frozenset[str], tuple[str, ...]]]:
+            content = bench.plan.language.words.content
+            questions = bench.wording.ask("value", text, bench.cast)
+            return {(frozenset(bench.plain(each)), tuple(content(each))) for each in questions}
+
+        keys = min((self._keys_with[word] for word in topic), key=len, default=set())
+        return any(asked(about) & asked(bench.plan.ledger.by_key[key][0].about) for key in keys)
 
     def _may_hold_for(self, role: Role, entry: LedgerEntry, swapped: str) -> bool:
         """Whether the two share the event, or the other has a fact on much the same topic."""

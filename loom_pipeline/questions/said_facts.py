@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from loom_pipeline.checks.facts import confirming_turns
+from loom_pipeline.languages.value_matching import spelling_key
 from loom_pipeline.questions.transcript import Passage, Place, Transcript
 from loom_pipeline.story.ledger import LedgerEntry
 from loom_pipeline.story.session import Stance
@@ -111,6 +112,8 @@ class SaidFacts:
         days = [spell.start.day_offset for spell in history.spells]
         if not history.is_list and len(set(days)) < len(days):
             return "it has two values on one day"
+        if _has_a_respelled_value(history.entries):
+            return "the bible spells one value in two ways"
         spells_of: dict[str, list[Spell]] = defaultdict(list)
         for spell in history.spells:
             spells_of[spell.value.casefold()].append(spell)
@@ -152,6 +155,16 @@ class SaidFacts:
     def _moment(self, entry: LedgerEntry) -> tuple[int, int]:
         """A change on a session's own day counts once it is told."""
         return entry.day_offset, self._told(entry)
+
+
+def _has_a_respelled_value(entries: Sequence[LedgerEntry]) -> bool:
+    """The ledger takes "5 mg" and "5mg" for a change, or for two members, and a reader does not."""
+    values = {spelling_key(entry.value): entry.value.casefold() for entry in entries}
+    return any(
+        values.get(spelling_key(text), entry.value.casefold()) != entry.value.casefold()
+        for entry in entries
+        for text in (entry.value, *entry.aliases)
+    )
 
 
 def _spells(entries: Sequence[LedgerEntry]) -> list[Spell]:

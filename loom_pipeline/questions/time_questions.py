@@ -36,13 +36,16 @@ def _when(bench: Workbench, dated: DatedEvent) -> list[Candidate]:
     if any(mention.allows(dated.day) for mention in language.dates.find(name.label or name.title, dated.day)):
         bench.drop("it would hold its own answer", event.id)
         return []
+    answer = language.time.answer(dated.day, event.precision)
     return bench.make(
         "when",
         (event.id,),
         [bench.wording.when(name, event.precision, bench.cast)],
-        language.time.answer(dated.day, event.precision),
+        answer,
         [dated.passage],
         events=[event.id],
+        # "The June party" gives its month away, even without the year.
+        secrets=answer.split()[:1] if event.precision == "month" else None,
         also=dated.other_places,
     )
 

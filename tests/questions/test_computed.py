@@ -192,6 +192,34 @@ def test_no_swap_where_it_may_be_true_of_the_other(old, new):
     assert answers(made, "kiln-name") == {"fact": ["Brunhilde"]}
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "key"),
+    [("700 euros", "640euros", "rent"), ("700 euros", "€640", "rent"), ("Sintra", "'“Barcelos”'", "fairs")],
+)
+def test_a_value_spelled_anew_is_no_change_and_no_second_member(old, new, key):
+    made = questions_of(*draft_corpus(POTTER.replace(old, new)))
+    assert answers(made, key) == {}
+    assert any(f"spells one value in two ways: {key}" in notice for notice in made.notices)
+
+
+@pytest.mark.parametrize(
+    ("fact", "unknown", "is_asked"),
+    [
+        ("the town Ines lives in", "the town where Ines lives", False),
+        ("where Ines moved", "why Ines moved", True),
+        ("the gift Ines gave Marta", "the gift Marta gave Ines", True),
+    ],
+)
+def test_an_unknown_that_rewords_a_fact_is_not_asked(fact, unknown, is_asked):
+    bible = POTTER.replace("the name of Ines's kiln", fact).replace("the deposit on Ines's studio", unknown)
+    assert bool(answers(questions_of(*draft_corpus(bible)), "deposit")) == is_asked
+
+
+def test_a_month_is_not_asked_of_an_event_named_for_it():
+    bible = POTTER.replace("Ines wins a prize", "Ines wins the August prize\n    precision: month")
+    assert about(questions_of(*draft_corpus(bible)), "when", "prize") == []
+
+
 def test_a_list_member_with_a_comma_reads_as_one():
     plan, corpus = draft_corpus(POTTER.replace("value: Sintra", "value: 'Clay, Fire and Wine'"))
     made = questions_of(plan, corpus)
