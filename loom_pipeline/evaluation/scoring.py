@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from loom_pipeline.evaluation.exact import gives_decoy, gives_superseded, is_exact
+from loom_pipeline.evaluation.exact import ExactScorer
 from loom_pipeline.evaluation.f1 import locomo_f1
 from loom_pipeline.evaluation.intervals import summarize
 from loom_pipeline.evaluation.predictions import Predictions
@@ -22,11 +22,20 @@ def score_predictions(samples: Sequence[Sample], predictions: Predictions) -> di
             answered, lambda sample, question, text: locomo_f1(question, text, sample.language.answers)
         ),
     }
+    scorers = {sample.sample_id: ExactScorer(sample) for sample in samples}
+
+    def by_value(method: Callable[[ExactScorer, SampleQuestion, str], bool]) -> Measure:
+        return lambda sample, question, text: method(scorers[sample.sample_id], question, text)
+
     computed = [each for each in answered if each[1].source == "computed"]
     if computed:
-        report["exact"] = _summary(computed, is_exact)
-        report["gave_superseded"] = _rate([each for each in computed if each[1].superseded], gives_superseded)
-    report["gave_decoy"] = _rate([each for each in answered if each[1].is_adversarial], gives_decoy)
+        report["exact"] = _summary(computed, by_value(ExactScorer.is_exact))
+        report["gave_superseded"] = _rate(
+            [each for each in computed if each[1].superseded], by_value(ExactScorer.gives_superseded)
+        )
+    report["gave_decoy"] = _rate(
+        [each for each in answered if each[1].is_adversarial], by_value(ExactScorer.gives_decoy)
+    )
     return report
 
 

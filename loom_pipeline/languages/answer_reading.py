@@ -31,8 +31,13 @@ class AnswerReading(Protocol):
 
     def abstains(self, answer: str) -> bool: ...
 
-    def numbers(self, answer: str) -> list[int]:
-        """The whole numbers in it, in digits or in words."""
+    def numbers(self, answer: str) -> list[float]:
+        """The numbers in it, in digits or in words."""
+
+    def without_numbers(self, answer: str) -> str: ...
+
+    def variants(self, value: str) -> list[str]:
+        """Ways to write a value that need no alias, such as "£65" for "65 pounds"."""
 
     def as_sentence(self, answer: str) -> str:
         """A right answer as a wordy system might give it, for testing a judge."""

@@ -8,12 +8,28 @@ from nltk.stem import PorterStemmer
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _DROPPED_WORDS = re.compile(r"\b(?:a|an|the|and)\b")
-_NUMBER_WORDS = (
+_SMALL_NUMBERS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
-    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"),
+    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
 )
-_NUMBER = re.compile(rf"\b(?:\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}}|{'|'.join(_NUMBER_WORDS)})\b")
-_ASIDES = re.compile(r"(?i)\b(?:currently|at present|right now|these days)\b")
+_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
+_NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL_NUMBERS)} | {
+    word: 10 * value for value, word in enumerate(_TENS, start=2)
+}
+DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
+_COMPOUND = f"(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_SMALL_NUMBERS[1:10])})"
+_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_COMPOUND}|{'|'.join(_NUMBER_WORDS)})\b")
+_AMOUNTS = (
+    ("{} pounds", "£{}"),
+    ("{} dollars", "${}"),
+    ("{} euros", "€{}", "{}€"),
+    ("{} percent", "{} per cent", "{}%"),
+)
+# A capital marks an article that is part of a name.
+_ARTICLE = re.compile(r"\A(?:an?|the) ")
+_ASIDES = re.compile(
+    r"(?i)\A[^:,]*:\s|\b(?:currently|at present|right now|these days|(?:according to|based on) the \w+)\b"
+)
 _DENIAL = re.compile(r"(?i)(?:\bnot|n['’]t|\bno longer|\binstead of|\brather than)(?: the| an?)? *\Z")
 _EARLIER = re.compile(
     r"(?i)\b(?:from|was|were|previously|formerly|used to be|replacing)(?: at| in| the| an?)* *\Z"
@@ -44,7 +60,7 @@ class EnglishAnswers:
         return bool(_EARLIER.search(text_before))
 
     def names_later_first(self, answer: str) -> bool:
-        return bool(re.search(r"(?i)\w.*\b(?:after|later than)\b.*\w", answer))
+        return bool(re.search(r"(?i)\w.*\b(?:after(?! that| which)|later than)\b.*\w", answer))
 
     def before_explanation(self, answer: str) -> str:
         return answer.partition(";")[0]
@@ -52,15 +68,30 @@ class EnglishAnswers:
     def abstains(self, answer: str) -> bool:
         return "not mentioned" in answer.lower() or "no information available" in answer.lower()
 
-    def numbers(self, answer: str) -> list[int]:
-        found = _NUMBER.findall(answer.lower())
-        return [_NUMBER_WORDS.index(each) if each.isalpha() else int(each.replace(",", "")) for each in found]
+    def numbers(self, answer: str) -> list[float]:
+        return [_read_number(each) for each in _NUMBER.findall(answer.lower())]
+
+    def without_numbers(self, answer: str) -> str:
+        return _NUMBER.sub(" ", answer.lower())
+
+    def variants(self, value: str) -> list[str]:
+        for number in re.findall(DIGITS, value)[:1]:
+            for forms in _AMOUNTS:
+                if value in (written := [form.format(number) for form in forms]):
+                    return written
+        return [_ARTICLE.sub("", value)]
 
     def as_sentence(self, answer: str) -> str:
         return f"Going by the conversation, the answer is: {answer}."
 
     def vague(self, topic: str) -> str:
         return f"They did talk about that at some point; it had to do with {topic}."
+
+
+def _read_number(text: str) -> float:
+    if text[0].isdecimal():
+        return float(text.replace(",", ""))
+    return sum(_NUMBER_WORDS[word] for word in re.split("[- ]", text))
 
 
 RULES = EnglishAnswers()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from loom_pipeline.languages.en.answer_reading import DIGITS as ARABIC_NUMBER
 from loom_pipeline.languages.en.answer_reading import RULES as ENGLISH
 from loom_pipeline.languages.zh.words import RULES as WORDS
 
@@ -10,7 +11,7 @@ _ABSTENTION = re.compile("未提及|未提到|没有?提[到及过]|没有相关
 _DIGITS = {"零": 0, "两": 2} | {digit: value for value, digit in enumerate("一二三四五六七八九", start=1)}
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 # 一共 and 一直 are no numbers.
-_NUMBER = re.compile(rf"\d{{1,12}}|[{''.join(_DIGITS | _UNITS)}]+(?![共直起些样定])")
+_NUMBER = re.compile(rf"{ARABIC_NUMBER}|[{''.join(_DIGITS | _UNITS)}]+(?![共直起些样定])")
 
 
 class ChineseAnswers:
@@ -23,7 +24,7 @@ class ChineseAnswers:
         return re.split("[,，、]", answer)
 
     def items(self, answer: str) -> list[str]:
-        return re.split("[,，、;；/\n和与及]|还有", re.sub("目前|现在", "", answer))
+        return re.split("[,，、;；/\n和与及]|还有", re.sub(r"\A[^：，、]*：|目前|现在", "", answer))
 
     def offers_choice(self, answer: str) -> bool:
         return "或" in answer
@@ -35,7 +36,7 @@ class ChineseAnswers:
         return bool(re.search(r"(?:从|原为|(?:原来|原先|之前|以前)[是在叫]?)\s*\Z", text_before))
 
     def names_later_first(self, answer: str) -> bool:
-        return bool(re.search(".在.+[之以]后|晚于", answer))
+        return bool(re.search(".在[^，,。；;]+[之以]后|晚于", answer))
 
     def before_explanation(self, answer: str) -> str:
         return re.split("[;；]", answer)[0]
@@ -43,9 +44,15 @@ class ChineseAnswers:
     def abstains(self, answer: str) -> bool:
         return bool(_ABSTENTION.search(answer)) or ENGLISH.abstains(answer)
 
-    def numbers(self, answer: str) -> list[int]:
+    def numbers(self, answer: str) -> list[float]:
         found = _NUMBER.findall(unicodedata.normalize("NFKC", answer))
-        return [int(each) if each.isdecimal() else _read_numeral(each) for each in found]
+        return [ENGLISH.numbers(each)[0] if each[0].isdecimal() else _read_numeral(each) for each in found]
+
+    def without_numbers(self, answer: str) -> str:
+        return _NUMBER.sub(" ", unicodedata.normalize("NFKC", answer))
+
+    def variants(self, value: str) -> list[str]:
+        return [value[:-1] + unit for unit in "元块"] if re.fullmatch(f"{ARABIC_NUMBER}[元块]", value) else []
 
     def as_sentence(self, answer: str) -> str:
         return f"根据对话，答案是：{answer}。"
