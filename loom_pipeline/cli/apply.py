@@ -5,9 +5,15 @@ import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from loom_pipeline.cli.plurals import counted
+from loom_pipeline.errors import LoomError
+
+if TYPE_CHECKING:
+    from loom_pipeline.review.downloads import Stored
 
 _DONE = {
     "accept": ("question", "accepted"),
@@ -40,17 +46,46 @@ def apply(
         news = f"stored {_describe(each.action for each in stored.added)}" if stored.added else "nothing new"
         known = f" ({stored.already_there} there already)" if stored.already_there else ""
         print(f"{stored.story.review_path}: {news}{known}.")
+        _report_outdated(stored)
     names = {stored.story.name for stored in results}
     if left := [name for name in (*download.decisions, *download.foreign) if name not in names]:
         print(f"note: The decisions on {list_names(left)} were not stored: no such --story.", file=sys.stderr)
     command = shlex.join(["loom", "generate", *(word for path in story for word in ("--story", str(path)))])
     print(f"Next, to bring the data up to date, run this with your usual --out: {command}")
+    print("Read its notes: they name every outdated decision, and each question that loses its evidence.")
+
+
+def _report_outdated(stored: "Stored") -> None:
+    """Only the home that made the data can tell. The decisions are stored, so this never fails."""
+    from loom_pipeline.orchestration.home import Home
+
+    name = stored.story.name
+    try:
+        home = Home.locate()
+        store = home.story_store(name)
+        if not (stored.added and home.exists and store.folder.exists()):
+            return
+
+        from loom_pipeline.orchestration.instance import open_instance
+        from loom_pipeline.orchestration.release import Release, latest_gated
+        from loom_pipeline.review.verdicts import find_outdated
+
+        with open_instance(home) as instance:
+            _, release = latest_gated(instance, store, name, Release) or (None, None)
+    except LoomError as error:
+        print(f"note: The decisions were not compared with the data. {error}", file=sys.stderr)
+        return
+    if release and (
+        notices := find_outdated(
+            stored.earlier, stored.added, release.sessions.corpus, release.questions.questions
+        )
+    ):
+        print(*(f"note: {name}: {notice}" for notice in notices), sep="\n", file=sys.stderr)
+        print(f"Already outdated: {len(notices)} of these. Decide again on the latest review.html.")
 
 
 def _describe(actions: Iterable[str]) -> str:
     counts = Counter(actions)
     return ", ".join(
-        f"{counts[action]} {noun}{'' if counts[action] == 1 else 's'} {done}"
-        for action, (noun, done) in _DONE.items()
-        if counts[action]
+        f"{counted(counts[action], noun)} {done}" for action, (noun, done) in _DONE.items() if counts[action]
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from loom_pipeline.errors import InputError
 from loom_pipeline.formats.folder_lock import lock_folder
 from loom_pipeline.formats.json_file import read_json_values
-from loom_pipeline.review.decisions import load_review
+from loom_pipeline.review.decisions import Review, load_review
 from loom_pipeline.review.entries import FORMAT_VERSION, BadDecision, Decision, read_decision
 from loom_pipeline.review.review_file import with_decisions
 from loom_pipeline.storage import write_atomically
@@ -32,6 +32,7 @@ class Download:
 @dataclass(frozen=True)
 class Stored:
     story: StorySource
+    earlier: Review
     added: list[Decision]
     already_there: int
 
@@ -101,7 +102,7 @@ def _store(story: StorySource, decisions: Sequence[Decision]) -> Stored:
         added = [decision for text, decision in offered.items() if text not in known]
         if added:
             write_atomically(path, with_decisions(review.text, review.decisions, added))
-    return Stored(story, added, len(offered) - len(added))
+    return Stored(story, review, added, len(offered) - len(added))
 
 
 def _explain_mismatch(download: Download, stories: Sequence[StorySource]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from loom_pipeline.languages import Language, get_language
 from loom_pipeline.review.decisions import Review
-from loom_pipeline.review.entries import Citation, TurnEdit, Verdict
+from loom_pipeline.review.entries import Citation, Decision, Rewrite, TurnEdit, Verdict
 from loom_pipeline.review.turn_edits import shows_edit
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.parsing.mistakes import quote
@@ -17,6 +17,9 @@ _COUNTS = (
 )  # fmt: skip
 # LoCoMo files show an adversarial question's braces as brackets.
 _NO_BRACES = str.maketrans("{}", "()")
+_NOT_ASKED = "that question is no longer asked"
+_REWORDED = "its wording or answer has changed since"
+_CITES_CHANGED = "a session that it cited has been written again or removed"
 
 
 class Reviewed(Record):
@@ -36,6 +39,15 @@ def apply_review(
     return Reviewed(questions=kept, counts=account.counts, notices=tuple(account.notices))
 
 
+def find_outdated(
+    earlier: Review, added: Sequence[Decision], corpus: Corpus, questions: Sequence[Question]
+) -> list[str]:
+    """A notice for each new decision that does not fit the data last published, which `earlier` shaped."""
+    account = _Account(earlier, corpus)
+    account.check_new(added, questions)
+    return account.notices
+
+
 class _Account:
     def __init__(self, review: Review, corpus: Corpus) -> None:
         self.counts = dict.fromkeys(_COUNTS, 0)
@@ -48,11 +60,11 @@ class _Account:
         self._citations: dict[str, tuple[str, Citation]] = {}
 
     def count_rewrites(self, rewritten: Collection[tuple[str, str]]) -> None:
-        for key, version in self._review.rewrites:
+        for (key, version), request in self._review.rewrites.items():
             if (key, version) in rewritten:
                 self.counts["sessions_rewritten"] += 1
             elif why := self._session_change(key, version):
-                self._outdate(f"the request to write session {quote(key)} again", why)
+                self._outdate(request, why)
 
     def count_edits(self) -> None:
         for key, by_turn in self._review.edits.items():
@@ -69,8 +81,26 @@ class _Account:
         for question_id, verdicts in self._review.verdicts.items():
             # A partial dataset lacks questions that the whole one has.
             if not (question_id in asked or question_id in self._citations or self._is_partial):
-                self._outdate(_describe(verdicts[-1]), "that question is no longer asked")
+                self._outdate(verdicts[-1], _NOT_ASKED)
         return tuple(question for question in judged if question)
+
+    def check_new(self, decisions: Sequence[Decision], published: Sequence[Question]) -> None:
+        questions = {question.id: question for question in published}
+        for decision in decisions:
+            if not isinstance(decision, Verdict):
+                if why := self._session_change(decision.session, decision.version):
+                    self._outdate(decision, why)
+            elif self._cites_changed_session(decision):
+                self._outdate(decision, _CITES_CHANGED)
+            elif decision.id in self._review.verdicts:
+                # An earlier verdict may have hidden its wording, or the question itself.
+                continue
+            elif question := questions.get(decision.id):
+                was, now = decision.was, _wording(question.question, _answer_of(question))
+                if was and _wording(was.question, was.answer) != now:
+                    self._outdate(decision, _REWORDED)
+            elif not self._is_partial:
+                self._outdate(decision, _NOT_ASKED)
 
     def _count_edit(self, key: str, position: int, edits: Sequence[TurnEdit]) -> None:
         session = self._sessions.get(key)
@@ -86,7 +116,7 @@ class _Account:
             edits = current or edits
         if session or not self._is_partial:
             why = self._session_change(key, edits[-1].version) or "that turn has changed since"
-            self._outdate(f"the edit of turn {position + 1} in session {quote(key)}", why)
+            self._outdate(edits[-1], why)
 
     def _keeps_evidence(self, question: Question) -> bool:
         for dia_id, cited in zip(question.evidence, question.quotes, strict=False):
@@ -114,14 +144,14 @@ class _Account:
         for verdict in self._review.verdicts.get(original.id, ()):
             seen = known.get(_wording(verdict.was.question, verdict.was.answer)) if verdict.was else shown
             if seen is None:
-                outdated = verdict, "its wording or answer has changed since"
-            elif any(self._session_change(key, version) for key, version in verdict.sessions.items()):
-                outdated = verdict, "a session that it cited has been written again or removed"
+                outdated = verdict, _REWORDED
+            elif self._cites_changed_session(verdict):
+                outdated = verdict, _CITES_CHANGED
             else:
                 shown, outcome, outdated = _decide(seen, verdict, self._language), verdict.action, None
                 known[_wording(shown.question, _answer_of(shown))] = shown
         if outdated:
-            self._outdate(_describe(outdated[0]), outdated[1])
+            self._outdate(*outdated)
         if outcome == "reject":
             self.counts["questions_rejected"] += 1
             return None
@@ -129,15 +159,18 @@ class _Account:
             self.counts[f"questions_{shown.review}"] += 1
         return shown
 
+    def _cites_changed_session(self, verdict: Verdict) -> bool:
+        return any(self._session_change(key, version) for key, version in verdict.sessions.items())
+
     def _session_change(self, key: str, version: str) -> str | None:
         session = self._sessions.get(key)
         if session is None:
             return None if self._is_partial else "the story no longer has that session"
         return None if session.version == version else "that session has been written again since"
 
-    def _outdate(self, subject: str, why: str) -> None:
+    def _outdate(self, decision: Decision, why: str) -> None:
         self.counts["outdated"] += 1
-        self.notices.append(f"Review: {subject} is outdated and was not applied: {why}.")
+        self.notices.append(f"Review: {_describe(decision)} is outdated and was not applied: {why}.")
 
 
 def _decide(question: Question, verdict: Verdict, language: Language) -> Question:
@@ -169,5 +202,10 @@ def _wording(question: str, answer: str) -> tuple[str, str]:
     return question.translate(_NO_BRACES), answer
 
 
-def _describe(verdict: Verdict) -> str:
-    return f"the decision to {verdict.action} {quote(verdict.was.question if verdict.was else verdict.id)}"
+def _describe(decision: Decision) -> str:
+    if isinstance(decision, Rewrite):
+        return f"the request to write session {quote(decision.session)} again"
+    if isinstance(decision, TurnEdit):
+        return f"the edit of turn {decision.turn} in session {quote(decision.session)}"
+    subject = decision.was.question if decision.was else decision.id
+    return f"the decision to {decision.action} {quote(subject)}"

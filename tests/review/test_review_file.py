@@ -11,6 +11,7 @@ from loom_pipeline.errors import InputError
 from loom_pipeline.review.decisions import STOCK_NOTE, load_review, parse_review
 from loom_pipeline.review.entries import Rewrite
 from loom_pipeline.review.review_file import with_decisions
+from tests.plain_story import plain_bible, write_story
 
 HEAD = "format_version: 1\ndecisions:\n"
 REJECT = {"action": "reject", "id": "q1", "qa_index": 3, "decided": "2025-01-01T10:00:00Z"}
@@ -112,6 +113,35 @@ def test_a_persons_decisions_and_comments_are_kept(stories, existing):
     run_apply(stories, path.parent, download(ines=[REJECT]))
     assert [each.id for each in load_review(path).decisions] == ["q0", "q1"]
     assert "# keep me" in path.read_text()
+
+
+def test_apply_names_the_decisions_that_are_outdated_already(loom):
+    write_story(loom.folder / "ines", plain_bible(3))
+    loom("generate", "--story", "ines")
+    (sample,) = loom.read("out/locomo.json")
+    first, second, third = (
+        {"action": "accept", "id": qa["id"], "was": {"question": qa["question"], "answer": qa["answer"]}}
+        for qa in [qa for qa in sample["qa"] if "answer" in qa][:3]
+    )
+    key, version = (sample["loom"]["sessions"][0][name] for name in ("key", "version"))
+    turn = sample["conversation"]["session_1"][-1]["text"]
+    edit = {"action": "edit", "session": key, "turn": len(sample["conversation"]["session_1"]), "was": turn}
+    current = [first | {"sessions": {key: version}}, edit | {"version": version, "text": "Bye now."}]
+    outdated = [
+        second | {"sessions": {key: "older"}},
+        third | {"was": {"question": "What was it?", "answer": "That"}},
+        REJECT,
+        edit | {"version": "older", "text": "Bye.", "turn": 1},
+        {"action": "rewrite", "session": key, "version": "older"},
+    ]
+
+    def notes(result):
+        return sorted(line for line in result.err.splitlines() if "is outdated" in line)
+
+    (loom.folder / "d.json").write_text(json.dumps(download(ines=current + outdated)))
+    applied = loom("apply", "d.json", "--story", "ines")
+    assert "Already outdated: 5 of these" in applied.out
+    assert notes(applied) == notes(loom("generate", "--story", "ines"))
 
 
 def test_each_story_gets_its_own_decisions(stories):
