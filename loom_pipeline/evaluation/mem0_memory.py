@@ -13,13 +13,15 @@ from loom_pipeline.formats.json_file import read_json_values
 # all-MiniLM-L6-v2 in ONNX: 90 MB, and it needs no PyTorch.
 _EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 _DIMENSIONS = 384
+# mem0 tells its model that every chat took place today, and only its hosted service takes a date.
+_DATING = "The Observation Date above is wrong. It is {day}: resolve every relative date against that."
 
 
 class Mem0Memory:
     """Stores turns as they are, on this machine. An `llm` in LOOM_MEM0_CONFIG switches fact extraction on."""
 
     def __init__(self) -> None:
-        own = _own_config()
+        own = own_config()
         self._folder = tempfile.TemporaryDirectory()
         self._extracts = "llm" in own
         # Keeps conversations apart in a store that the user's config shares between them.
@@ -40,6 +42,7 @@ class Mem0Memory:
 
     def add(self, session: MemorySession) -> None:
         day = f"[{session.date:%Y-%m-%d}] " if session.date else ""
+        rules = [self._memory.custom_instructions, day and _DATING.format(day=day.strip("[] "))]
         # Extraction needs a turn's context, and then a memory can only be traced to its session.
         for turns in [session.turns] if self._extracts else [[turn] for turn in session.turns]:
             messages = [
@@ -49,22 +52,32 @@ class Mem0Memory:
                 }
                 for turn in turns
             ]
-            metadata = {"turn_ids": " ".join(turn.id for turn in turns)}
-            self._memory.add(messages, user_id=self._user, metadata=metadata, infer=self._extracts)
+            metadata = {"turn_ids": " ".join(turn.id for turn in turns), "day": day}
+            if messages:
+                self._memory.add(
+                    messages,
+                    user_id=self._user,
+                    metadata=metadata,
+                    infer=self._extracts,
+                    prompt="\n".join(filter(None, rules)),
+                )
 
     def search(self, question: str, k: int) -> list[MemoryHit]:
         found = self._memory.search(question, top_k=k, filters={"user_id": self._user}, threshold=0.0)
-        return [
-            MemoryHit(each["memory"], (each.get("metadata") or {}).get("turn_ids", "").split())
-            for each in found["results"]
-        ]
+        return [_as_hit(each["memory"], each.get("metadata") or {}) for each in found["results"]]
 
     def close(self) -> None:
         self._memory.close()
         self._folder.cleanup()
 
 
-def _own_config() -> dict[str, Any]:
+def _as_hit(memory: str, metadata: dict[str, str]) -> MemoryHit:
+    """The reader is promised dated excerpts, and an extracted memory has lost its date."""
+    day = metadata.get("day", "")
+    return MemoryHit(day + memory.removeprefix(day), metadata.get("turn_ids", "").split())
+
+
+def own_config() -> dict[str, Any]:
     path = os.environ.get("LOOM_MEM0_CONFIG")
     config = read_json_values(Path(path))[0] if path else {}
     if not isinstance(config, dict):

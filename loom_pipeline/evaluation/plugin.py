@@ -8,12 +8,13 @@ import sys
 import time
 import traceback
 from collections.abc import Awaitable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.evaluation.baselines import SOURCES
+from loom_pipeline.evaluation.mem0_memory import Mem0Memory, own_config
 from loom_pipeline.evaluation.memory_system import MemoryHit, MemorySession, MemoryTurn
 from loom_pipeline.formats.json_file import as_text
 from loom_pipeline.formats.locomo_records import Sample, SampleSession
@@ -59,6 +60,12 @@ class PluggedSystem:
         key = digest(self._name, self._source_digest(), self._top_k, sessions, queries)
         stored = self._store.get(_PROGRESS, key, Responses)
         responses = list(stored.responses if stored else ())
+        if stored:
+            log.warning(
+                "Going on with the responses that %s gave in a stopped evaluation. "
+                "If it has changed since, use another --out.",
+                self._name,
+            )
         try:
             if len(responses) < len(queries):
                 for response in self._converse(sessions, queries[len(responses) :]):
@@ -86,11 +93,15 @@ class PluggedSystem:
                 system = self._class()
 
             def call(method: str, *arguments: object) -> Any:
-                shown = ", ".join(f"{argument!r:.60}" for argument in arguments)
+                shown = ", ".join(map(_shown, arguments))
                 with _blaming(f"{self._name}.{method}({shown})", module):
                     result = getattr(system, method)(*arguments)
                     result = runner.run(_awaited(result)) if inspect.isawaitable(result) else result
                     return list(result) if isinstance(result, Iterator) else result
+
+            def close() -> None:
+                if hasattr(system, "close"):
+                    call("close")
 
             try:
                 for question, last_session in queries:
@@ -100,9 +111,12 @@ class PluggedSystem:
                     hits = self._read_hits(call("search", question, self._top_k)) if self.searches else ()
                     answer = self._read_answer(call("answer", question)) if self.answers else None
                     yield Response(hits=hits, answer=answer, seconds=time.monotonic() - start)
-            finally:
-                if hasattr(system, "close"):
-                    call("close")
+            except BaseException:
+                # A system that broke may well fail to close too, which would hide the cause.
+                with suppress(LoomError):
+                    close()
+                raise
+            close()
 
     def _read_hits(self, found: object) -> tuple[MemoryHit, ...]:
         listed: list[Any] = (
@@ -122,7 +136,8 @@ class PluggedSystem:
 
     def _source_digest(self) -> str:
         file = getattr(sys.modules.get(self._class.__module__), "__file__", None)
-        return digest(Path(file).read_bytes().hex() if file and Path(file).is_file() else None)
+        source = Path(file).read_bytes().hex() if file and Path(file).is_file() else None
+        return digest(source, own_config() if self._class is Mem0Memory else None)
 
 
 def _import_class(name: str) -> Any:
@@ -163,6 +178,10 @@ def _blaming(action: str, module: str) -> Iterator[None]:
             if frame.f_globals.get("__name__") == module
         ]
         raise LoomError(f"{action} raised {error!r}{''.join(places[-1:])}.") from error
+
+
+def _shown(argument: object) -> str:
+    return f"session {argument.number}" if isinstance(argument, MemorySession) else repr(argument)
 
 
 def _as_ids(ids: object) -> tuple[str, ...]:

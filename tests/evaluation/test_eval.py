@@ -40,6 +40,13 @@ class Flaky(Latest):
 class Shapeless(Latest):
     def search(self, question, k):
         return [1]
+
+class Crumbling(Latest):
+    def add(self, session):
+        self.store.save(session)
+
+    def close(self):
+        self.store.close()
 """
 
 
@@ -98,7 +105,8 @@ def test_a_system_sees_sessions_and_questions_and_nothing_else(loom, dataset):
 def test_a_stopped_system_is_asked_no_question_twice(loom, dataset):
     command = ("eval", dataset, "--system", "mine:Flaky")
     assert "ferret called?" in loom(*command, code=1, env={"FLAKY": "1"}).err.splitlines()[-1]
-    assert loom(*command).err.count("ASK") == 2
+    resumed = loom(*command).err
+    assert resumed.count("ASK") == 2 and "in a stopped evaluation" in resumed
     assert loom(*command).err.count("ASK") == 4
 
 
@@ -117,6 +125,7 @@ def test_a_system_may_answer_by_itself(loom, dataset):
         ("mine:sys", 2, "needs the method add"),
         ("mine:Shapeless", 2, "must return a list"),
         ("mine:Broken", 1, "mine.py, line 24"),
+        ("mine:Crumbling", 1, "Crumbling.add(session 1) raised AttributeError"),
     ],
 )
 def test_a_faulty_system_gets_a_clear_error(loom, dataset, system, code, message):
