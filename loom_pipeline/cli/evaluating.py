@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
 from loom_pipeline.cli.score_tables import print_report
 from loom_pipeline.cli.spending import own_budget, warn_of_cost
@@ -108,7 +109,9 @@ def _read(file: Path, *, needs_questions: bool) -> Sequence[Sample]:
     if needs_questions and not any(sample.questions for sample in samples):
         raise InputError(f"{file} holds no question, so there is nothing to score.")
     if faults := sum(each.severity == "error" for sample in samples for each in sample.departures):
-        log.warning("%s departs from LoCoMo's format in %d places. `loom audit` lists them.", file, faults)
+        log.warning(
+            "%s departs from LoCoMo's format in %s: see `loom audit`.", file, counted(faults, "place")
+        )
     return samples
 
 
@@ -146,5 +149,6 @@ def _finish(report: dict[str, Any], caller: Caller | None, as_json: bool) -> Non
         print_report(report)
     if caller and caller.failures:
         raise ProviderError(
-            f"{len(caller.failures)} calls failed, and count as wrong. The first: {caller.failures[0]}"
+            f"{counted(len(caller.failures), 'call')} failed, and counted as wrong. Run again to retry. "
+            f"The first: {caller.failures[0]}"
         )

@@ -79,8 +79,12 @@ def _remarks(report: dict[str, Any]) -> Iterator[str]:
     if judge := report.get("judge"):
         if judge["without_adversarial"] is not None:
             yield f"Judge on categories 1-4: {judge['without_adversarial']:.3f}."
-        errors = [f"{_PROBES[kind]} {_rate(rate)}" for kind, rate in judge["error_rates"].items()]
-        yield f"The judge's error rates on known answers: {'; '.join(errors)}."
+        errors = [
+            f"{_PROBES[kind]} {_rate(rate)}" for kind, rate in judge["error_rates"].items() if rate["of"]
+        ]
+        yield f"The judge's error rates on known answers: {'; '.join(errors) or 'unknown'}."
+        if untested := [kind for kind, rate in judge["error_rates"].items() if not rate["of"]]:
+            yield f"The judge was not tested on {' or '.join(untested)} answers."
     for role in ("reader", "judge"):
         if calls := report.get(role):
             spent, again = describe_spending(Usage(**calls["usage"])), calls["this_run"]
@@ -94,11 +98,7 @@ def _remarks(report: dict[str, Any]) -> Iterator[str]:
 
 
 def _rate(rate: dict[str, Any]) -> str:
-    return (
-        f"{rate['rate']:.0%} ({rate['count']} of {rate['of']})"
-        if rate["of"]
-        else "not tested (no such answer)"
-    )
+    return f"{rate['rate']:.0%} ({rate['count']} of {rate['of']})"
 
 
 def _latency(subject: str, seconds: dict[str, float] | None) -> Iterator[str]:

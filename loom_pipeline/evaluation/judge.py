@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from pydantic import BaseModel
@@ -66,10 +67,11 @@ def build_probes(samples: Sequence[Sample]) -> dict[str, list[Case]]:
 
 
 def measure_judge(probes: dict[str, list[Case]], caller: Caller) -> dict[str, Any]:
-    """For each kind of known answer, how often the judge got it wrong."""
+    """For each kind of known answer, how often the judge got it wrong. A failed call is no verdict."""
     verdicts = iter(caller.map([case for cases in probes.values() for case in cases], _judge))
     return {
-        kind: share([next(verdicts) != (kind == "right") for _ in cases]) for kind, cases in probes.items()
+        kind: share(each != (kind == "right") for each in islice(verdicts, len(cases)) if each is not None)
+        for kind, cases in probes.items()
     }
 
 

@@ -7,6 +7,7 @@ from loom_pipeline.evaluation.f1 import locomo_f1
 from loom_pipeline.evaluation.intervals import bootstrap_interval
 from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.languages import get_language
+from tests.model_server import Fault
 
 
 def asked(sample, language="en", **qa):
@@ -207,3 +208,7 @@ def test_the_judge_is_tested_before_it_is_believed(loom, dataset, model_server):
 
     model_server.intercept = lambda prompt, text: '{"correct": true}'
     assert "vague accepted 100% (3 of 3)" in loom(*command, "--model", "lenient").out
+
+    model_server.script(Fault(status=400))
+    failing = loom(*command, "--model", "shaky", "--concurrency", 1, code=1)
+    assert "right answers refused 0% (0 of 2)" in failing.out and "1 call failed" in failing.err
