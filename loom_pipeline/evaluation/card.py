@@ -33,6 +33,7 @@ def build_card(
         for _, _, score in recall_scores(sample, baseline_hits("bm25", sample, sample.questions, _TOP_K))
     ]
     questions = [question for sample in samples for question in sample.questions]
+    errors = len(errors_in(audit.findings))
     body = render_prompt(
         __package__,
         "card.md.jinja",
@@ -46,8 +47,8 @@ def build_card(
         },
         computed=sum(question.source == "computed" for question in questions),
         reviewed=sum(question.review is not None for question in questions),
-        errors=len(errors_in(audit.findings)),
-        findings=len(audit.findings),
+        errors=errors,
+        warnings=len(audit.findings) - errors,
         recall=fmean(recalls) if recalls else None,
         top_k=_TOP_K,
         files=set(files),
