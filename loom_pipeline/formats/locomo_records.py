@@ -173,7 +173,8 @@ class Sample:
     def language(self) -> Language:
         if self.loom and self.loom.language in language_codes():
             return get_language(self.loom.language)
-        return detect_language(" ".join(turn.text for turn in self.turns[:_TURNS_THAT_SHOW_THE_LANGUAGE]))
+        texts = [turn.text for turn in self.turns] or [question.question for question in self.questions]
+        return detect_language(" ".join(texts[:_TURNS_THAT_SHOW_THE_LANGUAGE]))
 
     def evidence_turns(self, question: SampleQuestion) -> list[SampleTurn]:
         """The cited turns that exist, in the order cited."""
