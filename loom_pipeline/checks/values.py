@@ -1,5 +1,6 @@
 """Where a story's ledger values stand in its text."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -92,7 +93,13 @@ class ValueFinder:
 
 def as_list(members: Sequence[str]) -> str:
     """A list's gold answer. A member with a comma of its own is quoted, or it would read as two."""
-    return ", ".join(f'"{member}"' if ", " in member or "，" in member else member for member in members)
+    return ", ".join(f'"{member}"' if re.search(", |[，、]", member) else member for member in members)
+
+
+def list_members(answer: str) -> list[str]:
+    """Undoes `as_list`, and also reads a reviewer's looser commas. That of "1,000" parts nothing."""
+    parts = re.findall(r'\s*"([^"]*[,，、][^"]*)"|((?:[^,，、]|(?<=\d),(?=\d{3}))+)', answer)
+    return [member for quoted, plain in parts if (member := (quoted or plain).strip())]
 
 
 def apply_labels(turns: Sequence[Turn], analysis: Analysis) -> tuple[Turn, ...]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from loom_pipeline.checks.values import list_members
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
 from loom_pipeline.languages.date_mention import DateMention
 
@@ -68,11 +69,8 @@ class ExactScorer:
 
     def _right_spellings(self, question: SampleQuestion) -> set[str]:
         if question.type == "list":
-            return self._spellings(*self._members(question))
+            return self._spellings(*list_members(question.answer or ""))
         return self._with_variants([question.answer or "", *question.aliases])
-
-    def _members(self, question: SampleQuestion) -> list[str]:
-        return [part.strip() for part in self._answers.list_parts(question.answer or "")]
 
     def _spans(self, prediction: str, values: Iterable[str]) -> list[tuple[int, int]]:
         """In order, without those inside another: "Porto" in "Porto Santo" is not a value of its own."""
@@ -165,7 +163,7 @@ class ExactScorer:
 
     def _gives_list(self, question: SampleQuestion, prediction: str) -> bool:
         """Every member, and no item that is neither a member nor made of the question's own words."""
-        members, content = self._members(question), self._language.words.content
+        members, content = list_members(question.answer or ""), self._language.words.content
         if not all(self._gives(prediction, self._spellings(member)) for member in members):
             return False
         for start, end in reversed(self._spans(prediction, self._spellings(*members, *question.superseded))):

@@ -112,6 +112,11 @@ def test_f1_is_the_authors(sample, language, category, gold, prediction, expecte
             ["borage", "borage, phacelia, thyme", "borage, phacelia and clover", "borage; phacelia and rue"],
         ),
         (
+            {"type": "list", "answer": 'a 1,000 piece jigsaw, "Stop, Look & Listen"'},
+            ["Stop, Look & Listen and a 1,000 piece jigsaw"],
+            ["a 1,000 piece jigsaw, Stop", "Listen, Look, Stop, a 1,000 piece jigsaw"],
+        ),
+        (
             {"type": "order", "answer": "the roof repair"},
             ["Roof repair", "The roof repair came before the flood", "The flood came after the repair"],
             ["the flood", "flood, then roof repair"],
@@ -212,3 +217,9 @@ def test_the_judge_is_tested_before_it_is_believed(loom, dataset, model_server):
     model_server.script(Fault(status=400))
     failing = loom(*command, "--model", "shaky", "--concurrency", 1, code=1)
     assert "right answers refused 0% (0 of 2)" in failing.out and "1 call failed" in failing.err
+
+
+def test_without_turns_the_questions_show_the_language():
+    qa = {"question": "她养的猫叫什么名字？", "answer": "小花猫", "category": 4, "evidence": []}
+    (parsed,) = parse_samples([{"sample_id": "s", "conversation": {}, "qa": [qa]}])
+    assert locomo_f1(parsed.questions[0], "小花", parsed.language.answers) == pytest.approx(0.8)
