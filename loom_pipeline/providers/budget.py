@@ -46,8 +46,8 @@ class Budget:
             return state.spent
 
     @contextmanager
-    def open_account(self, server: str) -> Iterator["Account"]:
-        account = Account(BudgetFile(self.path), server)
+    def open_account(self, server: str, *, is_agent: bool = False) -> Iterator["Account"]:
+        account = Account(BudgetFile(self.path), server, is_agent)
         try:
             yield account
         finally:
@@ -66,9 +66,12 @@ class Reservation:
 class Account:
     """One event loop's calls to one server. They wait in line, and only the first touches the file."""
 
-    def __init__(self, file: BudgetFile, server: str) -> None:
+    def __init__(self, file: BudgetFile, server: str, is_agent: bool) -> None:
         self._file = file
         self._server = server
+        self._is_agent = is_agent
+        # One gateway may serve both the writer and the agent.
+        self._biller = f"agent at {server}" if is_agent else server
         self._id = uuid.uuid4().hex[:12]
         # The system drops this lock when the process dies, which is how the others learn of it.
         self._sign_of_life = FileLock(file.beside(self._id), thread_local=False)
@@ -76,8 +79,6 @@ class Account:
         self._settled = asyncio.Event()
         self._next_reap = 0.0
         self._users = 1
-        # The most that a call cost above its worst case, as when an agent adds its memory to the prompt.
-        self._overrun_usd = 0.0
 
     @asynccontextmanager
     async def reserve(self, worst_usd: float) -> AsyncIterator[Reservation]:
@@ -89,8 +90,7 @@ class Account:
             try:
                 yield reservation
             finally:
-                self._overrun_usd = max(self._overrun_usd, reservation.usage.cost_usd - worst_usd)
-                self._settle(reservation)
+                self._settle(reservation, worst_usd)
         finally:
             self.leave()
 
@@ -110,7 +110,7 @@ class Account:
             with self._file.explaining_errors():
                 self._sign_of_life.acquire()
         try:
-            while not self._take_room(usd := worst_usd + self._overrun_usd):
+            while not (reservation := self._take_room(worst_usd)):
                 self._settled.clear()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(POLL_SECONDS):
@@ -119,35 +119,45 @@ class Account:
             with self._holding() as (_, mine):
                 mine.is_waiting = False
             raise
-        return Reservation(usd)
+        return reservation
 
-    def _take_room(self, worst_usd: float) -> bool:
+    def _take_room(self, worst_usd: float) -> Reservation | None:
         with self._holding() as (state, mine):
             if time.monotonic() >= self._next_reap:
                 self._next_reap = time.monotonic() + REAP_SECONDS
                 _charge_the_dead(self._file, state, but=self._id)
-            fits = not worst_usd or state.spent.cost_usd + state.reserved_usd + worst_usd <= state.max_cost
+            # The whole of that call and not just its excess, which leaves room for a memory that grows.
+            usd = worst_usd + state.overruns.get(self._biller, 0) if worst_usd else 0.0
+            fits = not usd or state.spent.cost_usd + state.reserved_usd + usd <= state.max_cost
+            # An agent may add any amount of memory to a prompt, so its first paid call goes alone.
+            is_trial = self._is_agent and usd > 0 and self._biller not in state.overruns
+            may_go = not (is_trial and any(each.is_trying_agent for each in state.holdings.values()))
             # A slot is left for each waiting holder that has fewer, so that a wide story starves no other.
             needier = sum(other.is_waiting and other.calls < mine.calls for other in state.holdings.values())
-            if fits and state.in_flight + needier < state.concurrency:
+            if fits and may_go and state.in_flight + needier < state.concurrency:
                 mine.calls += 1
-                mine.reserved_usd += worst_usd
+                mine.reserved_usd += usd
                 mine.is_waiting = False
-                return True
+                mine.is_trying_agent = is_trial
+                return Reservation(usd)
             mine.is_waiting = state.in_flight > 0
             if mine.is_waiting:
-                return False
+                return None
         raise BudgetReached(
-            f"Stopped at --max-cost {state.max_cost:g}: ${state.spent.cost_usd:.4f} is spent, and the next "
-            f"call could cost up to ${worst_usd:.4f}. All that was paid for is kept. "
-            f"To go on, run the command again{' with a higher --max-cost' * (worst_usd > state.max_cost)}."
+            f"Stopped at --max-cost {state.max_cost:g}: after ${state.spent.cost_usd:.4f}, there was no room "
+            f"for a call that could cost up to ${usd:.4f}. All that was paid for is kept. "
+            f"To go on, run the command again{' with a higher --max-cost' * (usd > state.max_cost)}."
         )
 
-    def _settle(self, reservation: Reservation) -> None:
+    def _settle(self, reservation: Reservation, worst_usd: float) -> None:
         with self._holding() as (state, mine):
             mine.calls = max(mine.calls - 1, 0)
+            mine.is_trying_agent = False
             mine.reserved_usd = mine.reserved_usd - reservation.usd if mine.calls else 0.0
             state.spent += reservation.usage
+            if (usage := reservation.usage).input_tokens or reservation.timing:
+                overrun = usage.cost_usd if usage.input_tokens and usage.cost_usd > worst_usd else 0.0
+                state.overruns[self._biller] = max(overrun, state.overruns.get(self._biller, 0))
             if reservation.timing:
                 state.paces.setdefault(self._server, Pace()).record(*reservation.timing)
         self._settled.set()

@@ -20,6 +20,8 @@ class Holding(BaseModel):
     calls: int = 0
     reserved_usd: float = 0.0
     is_waiting: bool = False
+    # Its call is the one that shows what an agent adds to a prompt.
+    is_trying_agent: bool = False
 
 
 class Pace(BaseModel):
@@ -46,6 +48,8 @@ class BudgetState(BaseModel):
     spent: Usage = Usage()
     holdings: dict[str, Holding] = {}
     paces: dict[str, Pace] = {}
+    # For each server that has replied: the dearest call that cost more than its worst case, or 0.
+    overruns: dict[str, float] = {}
 
     @property
     def in_flight(self) -> int:

@@ -1,4 +1,5 @@
 import asyncio
+import itertools
 import subprocess
 import sys
 import time
@@ -10,6 +11,8 @@ import pytest
 from loom_pipeline.errors import BudgetReached, InputError, LoomError
 from loom_pipeline.providers.budget import Budget
 from loom_pipeline.providers.budget_file import BudgetFile
+from loom_pipeline.providers.choice import replay_choice
+from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.protocol import Message, Reply, Usage
 from tests.model_server import Fault
 from tests.model_server.client import ask, choice_for
@@ -85,13 +88,37 @@ def test_the_worst_case_covers_a_token_for_every_byte_of_chinese(model_server):
     assert send(model_server, request, choice=choice_for(model_server, price=(1, 0))).usage.cost_usd > 0.03
 
 
-def test_an_agent_that_adds_to_the_prompt_raises_later_reservations(model_server, tmp_path):
+def test_a_server_that_adds_to_the_prompt_raises_later_reservations(model_server, tmp_path):
     budget = Budget.create(tmp_path / "budget", max_cost=0.25, concurrency=1)
     usage = {"prompt_tokens": 100_000, "completion_tokens": 1}
     heavy = Fault(body={"choices": [{"message": {"content": "Hi."}}], "usage": usage})
     model_server.intercept = lambda prompt, text: heavy
     send_many(model_server, 5, choice=choice_for(model_server, price=(1, 0)), budget=budget)
     assert budget.spent().cost_usd == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(("memory", "growth"), [(20_000, 0), (0, 300)])
+def test_the_cap_holds_when_many_stories_meet_an_agent_with_memory(model_server, tmp_path, memory, growth):
+    budget = Budget.create(tmp_path / "budget", max_cost=0.05, concurrency=32)
+    agent = replay_choice(model_server.url, "agent", (1, 10))
+    sizes = itertools.count(memory + 10, growth)
+
+    def remembering(prompt, text):
+        usage = {"prompt_tokens": next(sizes), "completion_tokens": 1}
+        return Fault(delay=0.03, body={"choices": [{"message": {"content": "Hi."}}], "usage": usage})
+
+    async def story():
+        async with open_model(agent, budget) as model:
+            with pytest.raises(BudgetReached):
+                while True:
+                    await model.complete(HELLO)
+
+    async def stories():
+        await asyncio.gather(*(story() for _ in range(6)))
+
+    model_server.intercept = remembering
+    asyncio.run(stories())
+    assert 0.035 < budget.spent().cost_usd <= 0.05
 
 
 def test_the_default_cap_lets_32_deepseek_sessions_fly_at_once(model_server, budget, vendor_keys):
