@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from loom_pipeline.errors import InputError
+from loom_pipeline.providers.addresses import host_of, is_loopback
 from loom_pipeline.providers.choice import ProviderChoice, ProviderFlags, choose_provider, replay_choice
 from loom_pipeline.story.bible import SettingChoices
 from loom_pipeline.story.session import Record
@@ -66,22 +67,37 @@ def resolve_choices(flags: StoryFlags, earlier: Remembered, in_bible: SettingCho
     for name, value in flags.settings.model_dump(exclude_none=True).items():
         kept[name] = RememberedFlag(value=value, bible_value=getattr(in_bible, name))
     flagged = SettingChoices(**{name: flag.value for name, flag in kept.items()})
-    provider = choose_provider(flags.provider, earlier.provider)
+    provider = _choose_writer(flags, earlier.provider)
     remembered = earlier.model_copy(
         update={
             "settings": dict(sorted(kept.items())),
             "provider": None if provider.for_want_of_key else provider,
-            "replay": _choose_replay(flags, earlier.replay),
+            "replay": _choose_replay(flags, earlier.replay, provider),
         }
     )
     return Choices(resolve_settings(flagged, in_bible), provider, remembered)
 
 
-def _choose_replay(flags: StoryFlags, earlier: ProviderChoice | None) -> ProviderChoice | None:
+def _choose_writer(flags: StoryFlags, earlier: ProviderChoice | None) -> ProviderChoice:
+    writer = choose_provider(flags.provider, earlier)
+    if writer.listed_rates and flags.replay_url and not is_loopback(flags.replay_url):
+        # That agent cannot go without --price, and 0,0 for it must not make the writer count as free.
+        return choose_provider(flags.provider.model_copy(update={"price": None}), earlier)
+    return writer
+
+
+def _choose_replay(
+    flags: StoryFlags, earlier: ProviderChoice | None, writer: ProviderChoice
+) -> ProviderChoice | None:
+    price = flags.provider.price
     if flags.replay_url is None and flags.replay_model is None:
-        return earlier
+        # The draft writer has no price, so the flag can only mean the agent's.
+        is_repriced = price and writer.is_draft
+        return earlier.model_copy(update={"price": price}) if earlier and is_repriced else earlier
     url = flags.replay_url or (earlier.base_url if earlier else None)
     model = flags.replay_model or (earlier.model if earlier else None)
     if not url or not model:
         raise InputError("Replay needs both --replay-url and --replay-model.")
-    return replay_choice(url, model, flags.provider.price or (earlier.price if earlier else None))
+    if earlier and (host_of(url), model) == (host_of(earlier.server_url), earlier.model):
+        price = price or earlier.price
+    return replay_choice(url, model, price)

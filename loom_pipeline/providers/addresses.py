@@ -39,7 +39,11 @@ def endpoint(base_url: str, path: str) -> str:
 
 
 def host_of(url: str) -> str:
-    return (urlsplit(url).hostname or "").rstrip(".")
+    """Empty if the URL is malformed."""
+    try:
+        return (urlsplit(url).hostname or "").rstrip(".")
+    except ValueError:
+        return ""
 
 
 def is_loopback(url: str) -> bool:
