@@ -1,6 +1,7 @@
 """One attempt at a request: reserved, sent, charged and judged."""
 
 import json
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -29,6 +30,7 @@ ADDED_PROMPT_TOKENS = 500
 # After a reply is cut at the limit, the limit doubles, within these bounds.
 SMALLEST_RAISED_LIMIT, LARGEST_RAISED_LIMIT = 1024, 8192
 BLANKS_BEFORE_SILENCE_IS_KEPT = 2
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -103,6 +105,12 @@ class Sender:
         if completion and (completion.text.strip() or completion.tool_calls):
             written = tokens.output if tokens else estimate_tokens(completion.text)
             reservation.timing = (time.monotonic() - started, written)
+            if not tokens and reservation.usage.cost_usd:
+                log.warning(
+                    "%s sent a reply without token counts. Each such call counts at its worst case, "
+                    "so the cost shown is above the bill, and --max-cost is reached sooner.",
+                    self._choice.server_url,
+                )
         return response
 
     def _reply(self, call: Call, sent: Json, response: Response) -> Reply:

@@ -1,6 +1,7 @@
 """When to give up on an attempt. A read timeout cannot say: blank lines reset it, and a queue trips it."""
 
 import asyncio
+import logging
 import math
 import os
 import time
@@ -21,6 +22,7 @@ SHORTEST_REMOTE_SECONDS = 90.0
 TIMES_THE_SLOWEST = 5
 # The replies so far may all have been short, and this one may fill its token limit.
 TIMES_A_FULL_REPLY = 1.5
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,16 @@ class Deadline:
         try:
             if self.fixed is None:
                 while not (await asyncio.wait([task], timeout=self.shortest / 10))[0]:
-                    if time.monotonic() - started > self._patience(max_tokens, timeouts):
+                    waited = time.monotonic() - started
+                    if waited > self._patience(max_tokens, timeouts):
                         break
+                    if waited > self.shortest and not self.pace().replies:
+                        log.warning(
+                            "No reply yet. A server may be slow, so Loom waits %.0f minutes for its first. "
+                            "Set %s, in seconds, to try again sooner.",
+                            self._patience(max_tokens, timeouts) / 60,
+                            TIMEOUT_VARIABLE,
+                        )
             else:
                 await asyncio.wait([task], timeout=self.fixed)
             if task.done():

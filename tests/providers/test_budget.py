@@ -82,6 +82,13 @@ def test_an_unknown_cost_counts_at_its_worst_and_an_error_as_free(model_server, 
     assert reply.usage.cost_usd == pytest.approx(cost + 0.00005)
 
 
+@pytest.mark.parametrize(("price", "notices"), [(CENT_A_CALL, 1), (None, 0)])
+def test_a_paid_reply_without_token_counts_gets_a_notice(model_server, caplog, price, notices):
+    model_server.script("four", Fault(no_usage=True))
+    send_many(model_server, 2, choice=choice_for(model_server, price=price))
+    assert caplog.text.count("counts at its worst case") == notices
+
+
 def test_the_worst_case_covers_a_token_for_every_byte_of_chinese(model_server):
     model_server.script(Fault(no_usage=True))
     request = replace(HELLO, messages=(Message("user", "龘" * 10_000),))

@@ -77,6 +77,14 @@ def test_short_replies_do_not_rush_a_long_one(model_server, budget):
     assert [send(model_server, long, budget=budget).usage.calls for _ in range(2)] == [1, 1]
 
 
+def test_a_long_wait_for_the_first_reply_is_explained(model_server, caplog):
+    send(model_server)
+    assert not caplog.messages
+    model_server.script(Fault(delay=1))
+    assert send(model_server).usage.calls == 1
+    assert "waits 10 minutes" in caplog.text and "LOOM_TIMEOUT" in caplog.text
+
+
 def test_a_server_that_never_answers_is_given_up(model_server, monkeypatch):
     monkeypatch.setenv("LOOM_TIMEOUT", "0.1")
     model_server.intercept = lambda prompt, text: Fault(hang=True)
