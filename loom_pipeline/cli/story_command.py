@@ -28,7 +28,7 @@ def story_command(action: Action) -> Callable[..., None]:
         cascade: flag.Cascade = False,
         write_only: flag.WriteOnly = False,
         resume: flag.Resume = False,
-        out: flag.Out = Path("out"),
+        out: flag.Out = "out",
         formats: flag.Formats = flag.Format.BOTH,
         locomo_compat: flag.LocomoCompat = None,
         as_json: flag.Json = False,
@@ -55,7 +55,8 @@ def story_command(action: Action) -> Callable[..., None]:
             raise InputError("--all and --slice exclude each other. Give one of them.")
         if write_only and (force or cascade):
             raise InputError("--write-only writes no session, so it cannot go with --force or --cascade.")
-        sources = _without_own_output(find_stories(story), out)
+        out_folder = _path(out, "--out")
+        sources = _without_own_output(find_stories([_path(each, "--story") for each in story]), out_folder)
         # Dagster logs a run's config, so a URL that holds a key is refused before that, even if unused.
         chosen = model_flag.provider_flags(provider, model, base_url, price)
         if replay_url == "":
@@ -70,7 +71,7 @@ def story_command(action: Action) -> Callable[..., None]:
             force=force,
             cascade=cascade,
             write_only=write_only,
-            out=str(out.expanduser().absolute()),
+            out=str(out_folder.expanduser().absolute()),
             formats=formats.writers,
             official=locomo_compat is not None,
             turns=turns,
@@ -95,6 +96,13 @@ def story_command(action: Action) -> Callable[..., None]:
 
     command.__name__, command.__doc__ = action.__name__, action.__doc__
     return command
+
+
+def _path(typed: str, flag_name: str) -> Path:
+    """An unset shell variable gives an empty path, which Python would take for the current folder."""
+    if not typed.strip():
+        raise InputError(f"{flag_name} is empty. Give a path, or . for the current folder.")
+    return Path(typed)
 
 
 def _without_own_output(sources: "list[StorySource]", out: Path) -> "list[StorySource]":

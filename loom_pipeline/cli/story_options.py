@@ -1,7 +1,6 @@
 """The flags that `loom generate` and `loom plan` share."""
 
 from enum import StrEnum
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -37,8 +36,10 @@ def _setting(help: str, default: object) -> Any:
 _WORK, _OUTPUT, _REPLAY = "What to write", "Output", "Replay (remembered)"
 
 Stories = Annotated[
-    list[Path],
-    _option(_WORK, "A story folder, a bible, or a folder of stories. Can be repeated.", "--story"),
+    list[str],
+    _option(
+        _WORK, "A story folder, a bible, or a folder of stories. Can be repeated.", "--story", metavar="PATH"
+    ),
 ]
 All = Annotated[bool, _option(_WORK, "Write every stale session. The default.", "--all")]
 Slice = Annotated[
@@ -53,12 +54,13 @@ WriteOnly = Annotated[
     bool, _option(_WORK, "Only write files, from the last published data. Needs no key.", "--write-only")
 ]
 
-Out = Annotated[Path, _option(_OUTPUT, "The output folder.", metavar="DIR")]
+Out = Annotated[str, _option(_OUTPUT, "The output folder.", metavar="DIR")]
 Formats = Annotated[
     Format, _option(_OUTPUT, "`both` is locomo and previously.", "--format", case_sensitive=False)
 ]
 LocomoCompat = Annotated[
-    Compat | None, _option(_OUTPUT, "Copy each decoy into `answer`, for the LoCoMo authors' code.")
+    Compat | None,
+    _option(_OUTPUT, "Copy each decoy into `answer`, for the LoCoMo authors' code.", case_sensitive=False),
 ]
 Json = Annotated[bool, _option(_OUTPUT, "Print the result as one line of JSON.", "--json")]
 

@@ -108,6 +108,8 @@ def test_bad_input_is_refused_before_any_call(story, loom):
     assert "README.md" in story.generate(code=2).err
     assert "--turns is 1" in story.generate("--turns", 1, code=2).err
     assert "--replay-model" in story.generate("--replay-url", story.server.url, code=2).err
+    for flag in ("--out", "--story"):
+        assert f"{flag} is empty" in story.generate(flag, "", code=2).err
     for name in ("x", "y"):
         write_story(loom.folder / name, plain_bible(1) | {"timezone": "Mars/Olympus"})
     mistakes = story.generate("--story", "x", "--story", "y", code=2).err
