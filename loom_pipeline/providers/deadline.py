@@ -36,14 +36,15 @@ class Deadline:
     async def watch(self, attempt: Coroutine[Any, Any, ResultT], max_tokens: int, timeouts: int) -> ResultT:
         """Run `attempt`, or cancel it and raise a `Setback`. Each earlier timeout doubles the patience."""
         task = asyncio.ensure_future(attempt)
-        started = time.monotonic()
+        started, is_explained = time.monotonic(), False
         try:
             if self.fixed is None:
                 while not (await asyncio.wait([task], timeout=self.shortest / 10))[0]:
                     waited = time.monotonic() - started
                     if waited > self._patience(max_tokens, timeouts):
                         break
-                    if waited > self.shortest and not self.pace().replies:
+                    if waited > self.shortest and not (is_explained or self.pace().replies):
+                        is_explained = True
                         log.warning(
                             "No reply yet. A server may be slow, so Loom waits %.0f minutes for its first. "
                             "Set %s, in seconds, to try again sooner.",

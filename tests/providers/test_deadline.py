@@ -82,7 +82,8 @@ def test_a_long_wait_for_the_first_reply_is_explained(model_server, caplog):
     assert not caplog.messages
     model_server.script(Fault(delay=1))
     assert send(model_server).usage.calls == 1
-    assert "waits 10 minutes" in caplog.text and "LOOM_TIMEOUT" in caplog.text
+    (notice,) = caplog.messages
+    assert "waits 10 minutes" in notice and "LOOM_TIMEOUT" in notice
 
 
 def test_a_server_that_never_answers_is_given_up(model_server, monkeypatch):
