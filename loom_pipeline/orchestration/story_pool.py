@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 from loom_pipeline.errors import LoomError
@@ -58,8 +58,7 @@ class StoryPool:
             except KeyboardInterrupt:
                 self._interrupted.set()
                 for child in multiprocessing.active_children():
-                    with suppress(ProcessLookupError):
-                        os.kill(child.pid or 0, signal.SIGTERM)
+                    child.terminate()
                 executor.shutdown(cancel_futures=True)
                 raise
 
