@@ -95,7 +95,8 @@ def _guard_paid_output(story: Story, home: Home, options: RunOptions) -> None:
 
 
 def _print_summary(outcomes: Sequence[Outcome], spent: Usage, options: RunOptions) -> None:
-    for outcome in outcomes:
+    # A story that failed before its sessions were counted has only its error to show.
+    for outcome in (each for each in outcomes if each.total):
         sessions = counted(outcome.total, "session")
         line = f"{outcome.name}: {sessions} ({outcome.written} written, {outcome.reused} reused)"
         if published := outcome.published:

@@ -102,7 +102,8 @@ def test_a_slice_exports_a_partial_dataset(story, loom):
 def test_write_only_needs_neither_a_key_nor_a_valid_bible(story, loom):
     story.create(2)
     write_only = ("generate", "--story", "life", "--write-only", "--json", "--out", "again")
-    assert "nothing published" in loom(*write_only, code=1).err
+    refused = loom(*write_only, code=1)
+    assert "nothing published" in refused.err and "0 sessions" not in refused.out
     paid = ("--provider", "deepseek", "--base-url", story.server.url)
     loom("generate", "--story", "life", *paid, env={"DEEPSEEK_API_KEY": "sk-secret-for-tests-0123456789"})
     stored = b"".join((loom.snapshot("dagster_home") | loom.snapshot()).values())

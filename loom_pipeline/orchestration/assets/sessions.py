@@ -176,7 +176,10 @@ def _explain_failures(story_name: str, failures: dict[int, str], forced: bool) -
     for index, reason in sorted(failures.items()):
         by_reason[reason].append(str(index))
     lines = list_sessions(
-        [f"session {', '.join(indexes)}: {reason}" for reason, indexes in by_reason.items()]
+        [
+            f"session{'s' * (len(indexes) > 1)} {', '.join(indexes)}: {reason}"
+            for reason, indexes in by_reason.items()
+        ]
     )
     remedy = "Retry each with --slice N --force." if forced else "Run again to retry only these."
     return LoomError(
