@@ -13,7 +13,7 @@ from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
-from loom_pipeline.providers.remembered import RememberedModel
+from loom_pipeline.providers.remembered import paying_once
 from loom_pipeline.storage import RecordStore
 
 ItemT = TypeVar("ItemT")
@@ -66,25 +66,26 @@ class Caller:
         results: list[ResultT | None] = [None] * len(items)
         waiting = iter(enumerate(items))
         halts: list[LoomError] = []
+        scope = digest(self.choice.provider, self.choice.base_url, self.choice.model)
 
         async def work(model: ChatModel) -> None:
             for position, item in waiting:
                 if halts:
                     return
                 try:
-                    results[position] = await call(model, item)
+                    with paying_once(model, self._store, scope) as remembered:
+                        results[position] = await call(remembered, item)
                 except LoomError as error:
                     if isinstance(error, ProviderError) and not isinstance(error, ProviderUnusable):
                         self.failures.append(str(error))
                     else:
                         halts.append(error)
+                self._usage += remembered.usage
                 self.done += 1
 
         async with open_model(self.choice, self.budget) as model:
-            scope = digest(self.choice.provider, self.choice.base_url, self.choice.model)
-            remembered = RememberedModel(_TimedModel(model, self._seconds), self._store, scope)
-            await asyncio.gather(*(work(remembered) for _ in range(min(self._concurrency, len(items)))))
-        self._usage += remembered.usage
+            timed = _TimedModel(model, self._seconds)
+            await asyncio.gather(*(work(timed) for _ in range(min(self._concurrency, len(items)))))
         if halts:
             raise halts[0]
         return results

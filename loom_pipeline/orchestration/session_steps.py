@@ -1,7 +1,6 @@
 """The paid steps of one session. Each stores its result before it returns."""
 
 from loom_pipeline.generation.model_writer import ModelWriter
-from loom_pipeline.generation.paying_once import paying_once
 from loom_pipeline.generation.replay import replay_session
 from loom_pipeline.generation.writer import Assignment, Continuity, SessionWriter
 from loom_pipeline.hashing import digest
@@ -9,6 +8,7 @@ from loom_pipeline.orchestration.freshness import SessionState, analysis_key, in
 from loom_pipeline.orchestration.session_store import Analyzed, Replayed, Take
 from loom_pipeline.orchestration.story import Story
 from loom_pipeline.providers.protocol import ChatModel
+from loom_pipeline.providers.remembered import paying_once
 
 
 class SessionSteps:

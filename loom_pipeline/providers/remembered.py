@@ -1,15 +1,19 @@
 """Stored replies, so that an interrupted or repeated step never pays twice."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from weakref import WeakValueDictionary
 
-from loom_pipeline.errors import LoomError
+from loom_pipeline.errors import InvalidReply, LoomError
 from loom_pipeline.hashing import digest
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
 from loom_pipeline.storage import RecordStore
 
 KIND = "replies"
+_asking: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
 
 
 class NotRemembered(LoomError):
@@ -26,16 +30,22 @@ class RememberedModel:
         self._model = model
         self._store = store
         self._scope = scope
-        self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._given: dict[str, Reply] = {}
 
     async def complete(self, request: Request) -> Reply:
         key = digest(self._scope, asdict(request))
         # Equal requests made at once share one call, and so get the reply that a rerun will find.
-        async with self._asking.setdefault(key, asyncio.Lock()):
+        async with _asking.setdefault(self._store.path(KIND, key), asyncio.Lock()):
             reply = self._store.get(KIND, key, Reply) or await self._ask(key, request)
         self.usage += reply.usage
-        self.last_reply = reply
+        self.last_reply = self._given[key] = reply
         return reply
+
+    def set_aside(self) -> None:
+        """Keep the replies given so far, since they were paid for, but never give them again."""
+        for key, reply in self._given.items():
+            self._store.put("refused", digest(key, reply.text), reply)
+            self._store.path(KIND, key).unlink(missing_ok=True)
 
     async def _ask(self, key: str, request: Request) -> Reply:
         if self._model is None:
@@ -45,3 +55,14 @@ class RememberedModel:
         reply = await self._model.complete(request)
         self._store.put(KIND, key, reply)
         return reply
+
+
+@contextmanager
+def paying_once(model: ChatModel | None, store: RecordStore, scope: str) -> Iterator[RememberedModel]:
+    """An interrupted step gets its stored replies back. One that ended in nonsense starts afresh."""
+    remembered = RememberedModel(model, store, scope)
+    try:
+        yield remembered
+    except InvalidReply:
+        remembered.set_aside()
+        raise

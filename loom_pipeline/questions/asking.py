@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -24,6 +25,8 @@ class Asker:
         self._model = model
         self.store = store
         self.scope = scope
+        # Requests that the next run makes again.
+        self.unanswered = 0
 
     async def ask(
         self,
@@ -40,10 +43,13 @@ class Asker:
         request = Request(
             purpose, render_prompt("loom_pipeline.questions", f"{purpose}.jinja"), (message,), max_tokens
         )
-        try:
-            return await ask_json(model, request, shape, check, reasks=1), model.usage
-        except InvalidReply:
-            return None, model.usage
+        reply = None
+        with suppress(InvalidReply):
+            reply = await ask_json(model, request, shape, check, reasks=1)
+        if reply is None or (check and check(reply)):
+            self.unanswered += 1
+            model.set_aside()
+        return reply, model.usage
 
 
 def shortened(text: str) -> str:

@@ -20,6 +20,7 @@ from loom_pipeline.timeline.plan import StoryPlan
 
 _WRITING_ROUNDS = 3
 _UNCHECKED = "the model gave no valid verdict on it"
+_TO_RETRY = "got no valid reply. Run again to retry."
 _TOKENS_PER_TURN = 50
 _TOKENS_PER_PROMPT = 550
 
@@ -31,6 +32,8 @@ class QuestionSet(Record):
     usage: Usage = Usage()
     # How many questions were left out, by reason.
     dropped: dict[str, int] = {}  # noqa: RUF012
+    # Requests that got no valid reply, which the next run makes again.
+    unanswered: int = 0
 
 
 async def build_questions(
@@ -42,13 +45,14 @@ async def build_questions(
         return QuestionSet()
     bench = Workbench(plan, corpus)
     computed = computed_questions(bench)
-    usage = Usage()
+    usage, unanswered = Usage(), 0
     notices: list[str] = []
     if model is None:
         chosen = select(computed, total, seed)
     else:
         asker = Asker(model, store, digest("questions", corpus.provider, corpus.model))
         chosen, usage, notices = await _with_model(bench, asker, computed)
+        unanswered = asker.unanswered
     if total is not None and len(chosen) < total:
         remedy = "use a model provider" if model is None else "use a more capable --model"
         notices.append(
@@ -62,6 +66,7 @@ async def build_questions(
         notices=(*notices, *(() if corpus.is_partial else bench.describe_dropped())),
         usage=usage,
         dropped=bench.dropped(),
+        unanswered=unanswered,
     )
 
 
@@ -98,10 +103,10 @@ async def _with_model(
             await _weed(bench, look, pool)
         usage = writer.usage
         if writer.invalid_replies:
-            notices.append(f"{writer.invalid_replies} of the requests for questions got no valid reply.")
+            notices.append(f"{writer.invalid_replies} of the requests for questions {_TO_RETRY}")
     chosen = await _weed(bench, look, pool)
     if unchecked := bench.dropped().get(_UNCHECKED):
-        notices.append(f"Questions left out because the second look got no valid reply: {unchecked}.")
+        notices.append(f"Questions left out: {unchecked}. Their second look {_TO_RETRY}")
     return chosen, usage + look.usage, notices
 
 

@@ -135,7 +135,7 @@ class SecondLook:
             if look.verdict == "faulty" and self._all_turns.issuperset(look.seen):
                 return look
         deciding = set(map(self._digest, case.deciding))
-        return next((look for look in looks if look.verdict != "faulty" and deciding <= set(look.seen)), None)
+        return next((look for look in looks if look.verdict == "sound" and deciding <= set(look.seen)), None)
 
     async def _judge(self, cases: list[_Case]) -> dict[str, _Look]:
         items = [
@@ -156,7 +156,9 @@ class SecondLook:
             verdict: Verdict = "faulty" if "faulty" in given else "sound" if given else "unclear"
             seen = tuple(map(self._digest, case.shown))
             looks[case.key] = _Look(verdict=verdict, seen=seen, call=digest(items), usage=usage)
-            self._asker.store.put(_KIND, case.key, _Looks(looks=(*self._looks(case).looks, looks[case.key])))
+            if given:
+                stored = _Looks(looks=(*self._looks(case).looks, looks[case.key]))
+                self._asker.store.put(_KIND, case.key, stored)
         return looks
 
     def _looks(self, case: _Case) -> _Looks:

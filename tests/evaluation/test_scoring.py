@@ -219,6 +219,16 @@ def test_the_judge_is_tested_before_it_is_believed(loom, dataset, model_server):
     assert "right answers refused 0% (0 of 2)" in failing.out and "1 call failed" in failing.err
 
 
+def test_only_a_verdict_that_was_nonsense_is_asked_for_again(loom, dataset, model_server):
+    write_predictions(loom, "20 mg", "20 June 2024", "Pim")
+    command = ("score", dataset, "p.jsonl", "--judge", "--concurrency", 1, *model_server.flags)
+    model_server.script(*["I like turtles."] * 3)
+    assert "1 call failed" in loom(*command, code=1).err
+    model_server.requests.clear()
+    loom(*command)
+    assert len(model_server.requests) == 1
+
+
 def test_without_turns_the_questions_show_the_language():
     qa = {"question": "她养的猫叫什么名字？", "answer": "小花猫", "category": 4, "evidence": []}
     (parsed,) = parse_samples([{"sample_id": "s", "conversation": {}, "qa": [qa]}])

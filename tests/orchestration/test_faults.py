@@ -173,3 +173,19 @@ def test_the_cap_holds_across_stories_and_the_next_run_goes_on(loom, model_serve
 
     loom(*command)
     assert model_server.stats.calls == 24
+
+
+@pytest.mark.parametrize("nonsense", ["I like turtles.", '{"questions": 1, "judgements": []}'])
+def test_questions_lost_to_invalid_replies_come_with_the_next_run(loom, model_server, nonsense):
+    def spoil_questions(prompt, text):
+        return nonsense if json.loads(text).keys() & {"questions", "judgements"} else None
+
+    write_story(loom.folder / "life", plain_bible(3))
+    command = ("generate", "--story", "life", "--qa", 20, "--json", *model_server.flags)
+    model_server.intercept = spoil_questions
+    assert "Run again to retry" in loom(*command).err
+    assert loom.read("out/dataset.json")["questions"] < 20
+    model_server.intercept = lambda *_: None
+    assert loom(*command).json["sessions"]["written"] == 0
+    assert loom.read("out/dataset.json")["questions"] == 20
+    assert loom(*command).json["calls"] == 0

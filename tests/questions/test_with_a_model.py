@@ -134,12 +134,14 @@ def test_a_model_that_writes_nonsense_costs_only_what_needed_it(model_server, tm
     plan, corpus = draft_corpus(POTTER, qa=30)
     model_server.intercept = lambda prompt, reply: "I like turtles."
     made = questions_of(plan, corpus, model_server, tmp_path)
-    calls = len(model_server.requests)
     assert {q.type for q in made.questions} >= {"when", "update", "fact"}
     assert {q.type for q in made.questions}.isdisjoint({"list", "count", "unknown", "false-premise"})
     assert sum("no valid reply" in notice for notice in made.notices) == 2
-    assert questions_of(plan, corpus, model_server, tmp_path) == made
-    assert len(model_server.requests) == calls
+    model_server.intercept = lambda *_: None
+    mended = questions_of(plan, corpus, model_server, tmp_path)
+    assert mended.questions == questions_of(plan, corpus, model_server, tmp_path / "clean").questions
+    assert len(mended.questions) == 30
+    assert any("turtles" in path.read_text() for path in (tmp_path / "refused").iterdir())
 
 
 def test_a_failed_call_is_raised_after_the_others_are_stored(model_server, tmp_path):

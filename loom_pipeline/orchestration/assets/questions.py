@@ -58,7 +58,8 @@ def question_asset(group: StoryGroup) -> dg.AssetsDefinition:
         edition = digest(gated.corpus.model_dump_json(), asked.questions)
         release = Release(sessions=gated, questions=asked, review=reviewed.counts, edition=edition)
         key = store_gated(story.store, release)
-        state = None if gated.corpus.is_partial else story_state(story, runtime.instance)
+        is_unfinished = gated.corpus.is_partial or asked.unanswered
+        state = None if is_unfinished else story_state(story, runtime.instance)
         metadata = {
             "questions": len(asked.questions),
             "by type": dict(Counter(question.type for question in asked.questions)),
