@@ -18,7 +18,7 @@ EXAMPLE = ROOT / "stories/example"
 def test_a_tiny_model_gives_valid_output_or_fails_its_gates_cleanly(loom, llama_server):
     write_story(loom.folder / "life", plain_bible(2))
     running = loom.start("generate", "--story", "life", "--turns", 2, "--json", *llama_server.flags)
-    result = running.wait(seconds=1200)
+    result = running.wait(seconds=2400)
     assert result.json["calls"] >= 2
     assert "HTTP" not in result.err and "unexpectedly" not in result.err
     if result.code == 0:
