@@ -6,19 +6,13 @@ from functools import lru_cache
 
 from nltk.stem import PorterStemmer
 
+from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER_WORDS, TENS
+
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _DROPPED_WORDS = re.compile(r"\b(?:a|an|the|and)\b")
-_SMALL_NUMBERS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
-    *("twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"),
-)
-_TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-_NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL_NUMBERS)} | {
-    word: 10 * value for value, word in enumerate(_TENS, start=2)
-}
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
-_COMPOUND = f"(?:{'|'.join(_TENS)})[- ](?:{'|'.join(_SMALL_NUMBERS[1:10])})"
-_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_COMPOUND}|{'|'.join(_NUMBER_WORDS)})\b")
+_COMPOUND = f"(?:{'|'.join(TENS)})[- ](?:{'|'.join(BELOW_TWENTY[1:10])})"
+_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_COMPOUND}|{'|'.join(NUMBER_WORDS)})\b")
 _AMOUNTS = (
     ("{} pounds", "£{}"),
     ("{} dollars", "${}"),
@@ -91,7 +85,7 @@ class EnglishAnswers:
 def _read_number(text: str) -> float:
     if text[0].isdecimal():
         return float(text.replace(",", ""))
-    return sum(_NUMBER_WORDS[word] for word in re.split("[- ]", text))
+    return sum(NUMBER_WORDS[word] for word in re.split("[- ]", text))
 
 
 RULES = EnglishAnswers()

@@ -3,13 +3,7 @@
 import re
 
 from loom_pipeline.languages.audit_cues import AuditCues
-
-_NUMBERS = """
-    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty
-"""
-_TENS = {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
-_NUMBER_WORDS = {word: number for number, word in enumerate(_NUMBERS.split())} | _TENS
+from loom_pipeline.languages.en.number_words import NUMBER_WORDS
 
 
 def _words(alternatives: str) -> re.Pattern[str]:
@@ -66,9 +60,9 @@ RULES = AuditCues(
     ),
     title=re.compile(r"[\"“]([^\"“”]{3,80})[\"”]"),
     name=re.compile(r"\b[A-Z][A-Za-z]{2,}(?: [A-Z][A-Za-z]+)*\b"),
-    number_words=_NUMBER_WORDS,
+    number_words=NUMBER_WORDS,
     duration=re.compile(
-        rf"\b(?P<count>\d{{1,6}}|{'|'.join(_NUMBER_WORDS)})[ -](?P<unit>day|weekend|week|month|year)s?\b",
+        rf"\b(?P<count>\d{{1,6}}|{'|'.join(NUMBER_WORDS)})[ -](?P<unit>day|weekend|week|month|year)s?\b",
         re.IGNORECASE,
     ),
     unit_days={"day": 1, "week": 7, "weekend": 7, "month": 30.44, "year": 365.25},

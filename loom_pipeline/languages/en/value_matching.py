@@ -2,16 +2,13 @@
 
 import re
 
+from loom_pipeline.languages.en.number_words import NUMBER_WORDS, TENS
 from loom_pipeline.languages.en.words import STOP_WORDS
 from loom_pipeline.languages.value_matching import Reading, ValueMatching, spelling_key
 
-_DIGITS = "one|two|three|four|five|six|seven|eight|nine"
-_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+_TENS = "|".join(TENS)
 _SCALES = "hundred|thousand|million|billion|dozen"
-_NUMBER = (
-    f"{_DIGITS}|{_TENS}|{_SCALES}|zero|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen"
-    "|eighteen|nineteen"
-)
+_NUMBER = "|".join([*NUMBER_WORDS, _SCALES])
 _EVERYDAY = """
     yes yeah none nothing never always often sometimes true false ok okay fine good bad great well better
     best worse high low medium large small big little long short new old hot cold warm cool early late easy

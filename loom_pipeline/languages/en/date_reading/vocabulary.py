@@ -2,16 +2,14 @@
 
 import re
 
+from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER_WORDS, TENS
+
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _WEEKDAYS = "mon tue wed thu fri sat sun"
-_COUNTS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen"""
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _NUMBERS = {
-    **{word: value for value, word in enumerate(_COUNTS.split(), 1)},
-    **{word: value * 10 for value, word in enumerate(_TENS.split(), 2)},
+    **{word: value for word, value in NUMBER_WORDS.items() if value},
     **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
     "thirtieth": 30,
     "a": 1,
@@ -27,8 +25,8 @@ SEASON = f"(?:{'|'.join(SEASON_STARTS)})"
 _ORDINAL_WORD = rf"(?:(?:twenty|thirty)[-\s])?(?:{'|'.join(_ORDINALS.split())}|thirtieth)"
 ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{_ORDINAL_WORD})"
 DAY = rf"(?:{ORDINAL}|\d\d?)"
-_COUNT_WORD = "|".join(_COUNTS.split())
-COUNT = rf"(?:\d{{1,4}}|(?:{'|'.join(_TENS.split())})(?:[-\s](?:{_COUNT_WORD}))?|{_COUNT_WORD}|an?)"
+_COUNT_WORD = "|".join(BELOW_TWENTY[1:])
+COUNT = rf"(?:\d{{1,4}}|(?:{'|'.join(TENS)})(?:[-\s](?:{_COUNT_WORD}))?|{_COUNT_WORD}|an?)"
 AMOUNT = (
     rf"(?:(?:a )?couple(?: of)?|(?:a )?few|several|some|many|half an?|{COUNT}(?:(?: or | to |-){COUNT})?"
     r"(?: and a half)?)"
