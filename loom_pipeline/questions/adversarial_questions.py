@@ -126,7 +126,8 @@ class AdversarialQuestions:
             return {(frozenset(bench.plain(each)), tuple(content(each))) for each in questions}
 
         keys = min((self._keys_with[word] for word in topic), key=len, default=set())
-        return any(asked(about) & asked(bench.plan.ledger.by_key[key][0].about) for key in keys)
+        own = asked(about)
+        return any(own & asked(bench.plan.ledger.by_key[key][0].about) for key in keys)
 
     def _may_hold_for(self, role: Role, entry: LedgerEntry, swapped: str) -> bool:
         """Whether the two share the event, or the other has a fact on much the same topic."""
