@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 
 _ROLES: tuple[Role, ...] = ("user", "assistant")
 # The authors' harness passes an adversarial question through `str.format`.
-_NO_BRACES = str.maketrans("{}", "()")
+NO_BRACES = str.maketrans("{}", "()")
 
 
 def build_sample(corpus: Corpus, questions: Sequence[Question], official: bool) -> dict[str, Any]:
@@ -92,7 +92,7 @@ def _question(question: Question, official: bool) -> dict[str, Any]:
     entry: dict[str, Any]
     if question.category == ADVERSARIAL:
         decoy = question.adversarial_answer or ""
-        entry = {"question": question.question.translate(_NO_BRACES), "adversarial_answer": decoy}
+        entry = {"question": question.question.translate(NO_BRACES), "adversarial_answer": decoy}
         if official:
             entry["answer"] = decoy
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from loom_pipeline.formats.locomo import NO_BRACES
 from loom_pipeline.languages import Language, get_language
 from loom_pipeline.review.decisions import Review
 from loom_pipeline.review.entries import Citation, Decision, Rewrite, TurnEdit, Verdict
@@ -15,8 +16,6 @@ _COUNTS = (
     "questions_accepted", "questions_corrected", "questions_rejected", "questions_without_evidence",
     "turns_edited", "sessions_rewritten", "outdated",
 )  # fmt: skip
-# LoCoMo files show an adversarial question's braces as brackets.
-_NO_BRACES = str.maketrans("{}", "()")
 _NOT_ASKED = "that question is no longer asked"
 _REWORDED = "its wording or answer has changed since"
 _CITES_CHANGED = "a session that it cited has been written again or removed"
@@ -199,7 +198,7 @@ def _answer_of(question: Question) -> str:
 
 
 def _wording(question: str, answer: str) -> tuple[str, str]:
-    return question.translate(_NO_BRACES), answer
+    return question.translate(NO_BRACES), answer
 
 
 def _describe(decision: Decision) -> str:

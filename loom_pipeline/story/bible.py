@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 from pydantic.alias_generators import to_camel
 
+from loom_pipeline.languages.time_wording import Precision
 from loom_pipeline.story.limits import (
     MAX_DAY_OFFSET,
     MAX_EVENTS,
@@ -17,7 +18,6 @@ from loom_pipeline.story.limits import (
 
 # With a partner, "assistant" is the partner's side of the chat.
 Role = Literal["user", "assistant"]
-Precision = Literal["day", "week", "month"]
 FactKind = Literal["state", "list", "preference"]
 PortraitSection = Literal[
     "Traits & cognitive style",

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from loom_pipeline.story.bible import FactKind, Person, Precision, Role
+from loom_pipeline.languages.time_wording import Precision
+from loom_pipeline.story.bible import FactKind, Person, Role
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel
 
-from loom_pipeline.story.bible import FactKind, Precision
+from loom_pipeline.languages.time_wording import Precision
+from loom_pipeline.story.bible import FactKind
 
 
 def printable_line(text: str) -> str:
