@@ -14,7 +14,7 @@ _CONTEXT.set_forkserver_preload(
     [
         "tests.command",
         "loom_pipeline.cli.generating",
-        "loom_pipeline.cli.evaluating",
+        "loom_pipeline.cli.evaluation_steps",
         "loom_pipeline.cli.authoring",
         "loom_pipeline.orchestration.sqlite_log",
         "dagster._core.storage.sqlite_storage",

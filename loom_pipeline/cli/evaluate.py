@@ -50,7 +50,7 @@ def evaluate(
     concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
 ) -> None:
     """Run a baseline or a memory system: evidence recall, and with a reader model also F1."""
-    from loom_pipeline.cli.evaluating import ModelOptions, run_eval
+    from loom_pipeline.cli.evaluation_steps import ModelOptions, run_eval
 
     models = ModelOptions(
         model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out
@@ -74,7 +74,7 @@ def score(
     concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
 ) -> None:
     """Score predictions with the LoCoMo authors' F1, and by exact value where code computed the answer."""
-    from loom_pipeline.cli.evaluating import ModelOptions, run_score
+    from loom_pipeline.cli.evaluation_steps import ModelOptions, run_score
 
     models = ModelOptions(
         model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out

@@ -1,22 +1,4 @@
-// Text with its facts, time phrases, quoted evidence and search hits marked. Marks may overlap.
-
-function markedTurn(turn, quote) {
-  const text = textOf(turn);
-  const times = (turn.times ?? []).map(({ event, phrase }) => {
-    const { title = event, day } = turn.sample.eventsById.get(event) ?? {};
-    return { phrase, kind: "time", title: day ? `${title}: ${formatDay(day)}` : title };
-  });
-  const facts = (turn.values ?? []).map(({ fact, quote: phrase, stance }) => ({
-    phrase,
-    kind: "fact",
-    title: stance ? `${fact} (${stance})` : fact,
-  }));
-  const quoted = quote ? [{ phrase: quote, kind: "quote" }] : [];
-  return marked(
-    text,
-    [times, facts, quoted].flatMap((phrases) => locate(text, phrases)),
-  );
-}
+// Text with phrases and search hits marked. Marks may overlap. Each page defines `searchWords`.
 
 /** Finds each phrase as a whole word if it can; a phrase listed twice takes its next place. */
 function locate(text, phrases) {
@@ -54,15 +36,3 @@ function marked(text, spans = []) {
     return el(["mark", ...over.map((span) => span.kind)].join("."), { title }, piece);
   });
 }
-
-function markLegend({ quotes = true } = {}) {
-  if (!samplesInView().some((sample) => sample.loom)) return null;
-  return el(
-    "span.legend",
-    el("mark.fact", "fact"),
-    el("mark.time", "time phrase"),
-    quotes && el("mark.quote", "quoted evidence"),
-  );
-}
-
-const photoOf = (turn) => turn.caption && el("p.photo", el("b", "Photo "), marked(turn.caption));

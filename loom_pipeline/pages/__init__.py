@@ -1,0 +1,1 @@
+"""What Loom's offline pages share: their frame, base style and scripts."""
