@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from loom_pipeline.questions.said_facts import KeyHistory
-from loom_pipeline.questions.transcript import Passage, Place
+from loom_pipeline.questions.transcript import TurnRef, TurnSpan
 from loom_pipeline.questions.workbench import Candidate, Workbench
 from loom_pipeline.story.bible import Role, Unknown
 from loom_pipeline.story.ledger import LedgerEntry
@@ -16,7 +16,7 @@ _MOST_KEYS_PER_WORD = 50
 _MOST_OF_A_TOPIC = 0.6
 _ALWAYS_CONTRIVED = 4
 
-Said = tuple[LedgerEntry, Passage]
+Said = tuple[LedgerEntry, TurnSpan]
 
 
 class AdversarialQuestions:
@@ -40,11 +40,11 @@ class AdversarialQuestions:
             self._speakers_of_topic[topic].add(entry.speaker)
             for word in topic:
                 self._keys_with[word].add(entry.key)
-        self._agent_turns_with: dict[str, list[Place]] = defaultdict(list)
+        self._agent_turns_with: dict[str, list[TurnRef]] = defaultdict(list)
         for session in bench.transcript.sessions.values():
             for position, turn in enumerate(session.turns):
                 for word in bench.topic_words(turn.text) if turn.agent else ():
-                    self._agent_turns_with[word].append(Place(session.index, position))
+                    self._agent_turns_with[word].append(TurnRef(session.index, position))
 
     def unknown(self, unknown: Unknown) -> list[Candidate]:
         bench = self._bench
@@ -166,7 +166,7 @@ class AdversarialQuestions:
                     return event_id
         return None
 
-    def _decoy(self, unknown: Unknown) -> tuple[str, Passage] | None:
+    def _decoy(self, unknown: Unknown) -> tuple[str, TurnSpan] | None:
         bench, topic = self._bench, self._bench.topic_words(unknown.about)
 
         def likeness(said: Said) -> tuple[int, int]:
@@ -180,13 +180,13 @@ class AdversarialQuestions:
             return unknown.decoy, max(same, key=likeness)[1]
         for place in sorted(bench.transcript.best_matches(unknown.decoy, _TURNS_SEARCHED)):
             for span in bench.plan.language.values.spans(bench.transcript.turn(place).text, unknown.decoy):
-                return unknown.decoy, Passage(place, *span)
+                return unknown.decoy, TurnSpan(place, *span)
         return None
 
     def _agent_speaks_of(self, about: str) -> bool:
         """Nothing keeps a real agent off a topic, and the draft analyzer cannot judge what it said."""
         topic = self._bench.topic_words(about)
-        shared: dict[Place, int] = defaultdict(int)
+        shared: dict[TurnRef, int] = defaultdict(int)
         for word in topic:
             for place in self._agent_turns_with.get(word, ()):
                 shared[place] += 1

@@ -56,7 +56,7 @@ def shortened(text: str) -> str:
     return text[:_MOST_CHARACTERS_OF_A_TURN]
 
 
-async def side_by_side(calls: Iterable[Awaitable[ResultT]]) -> list[ResultT]:
+async def gather_all(calls: Iterable[Awaitable[ResultT]]) -> list[ResultT]:
     """Raises the first error only when every call has ended, so that all that was paid for is stored."""
     results = []
     for outcome in await asyncio.gather(*calls, return_exceptions=True):

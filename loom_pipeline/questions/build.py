@@ -100,17 +100,17 @@ async def _with_model(
             needed = Counter(share_out(total, have + Counter(writer.prospects()))) - have
             if needed:
                 pool |= {each.question.id: each for each in await writer.write(needed)}
-            await _weed(bench, look, pool)
+            await _select_sound(bench, look, pool)
         usage = writer.usage
         if writer.invalid_replies:
             notices.append(f"{writer.invalid_replies} of the requests for questions {_TO_RETRY}")
-    chosen = await _weed(bench, look, pool)
+    chosen = await _select_sound(bench, look, pool)
     if unchecked := bench.dropped().get(_UNCHECKED):
         notices.append(f"Questions left out: {unchecked}. Their second look {_TO_RETRY}")
     return chosen, usage + look.usage, notices
 
 
-async def _weed(bench: Workbench, look: SecondLook, pool: dict[str, Candidate]) -> list[Candidate]:
+async def _select_sound(bench: Workbench, look: SecondLook, pool: dict[str, Candidate]) -> list[Candidate]:
     """Select, take from `pool` what fails its second look, and repeat until all that is chosen passes."""
     settings = bench.plan.settings
     examined = chosen = select(pool.values(), settings.qa, settings.seed)

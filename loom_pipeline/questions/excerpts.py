@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from loom_pipeline.hashing import digest
-from loom_pipeline.questions.transcript import Place
+from loom_pipeline.questions.transcript import TurnRef
 from loom_pipeline.questions.workbench import Workbench
 from loom_pipeline.story.session import Session
 
@@ -20,10 +20,10 @@ class Excerpt:
     causes: tuple[tuple[str, str], ...]
 
     @property
-    def places(self) -> dict[str, Place]:
+    def places(self) -> dict[str, TurnRef]:
         """By labels of the excerpt's own, since turn ids shift when filler is added."""
         return {
-            f"{letter}{turn + 1}": Place(session.index, turn)
+            f"{letter}{turn + 1}": TurnRef(session.index, turn)
             for letter, session in (("A", self.earlier), ("B", self.session))
             if session
             for turn in range(min(len(session.turns), _MOST_TURNS_OF_A_SESSION))

@@ -7,7 +7,7 @@ from math import ceil
 from pydantic import BaseModel
 
 from loom_pipeline.providers.protocol import Usage
-from loom_pipeline.questions.asking import Asker, shortened, side_by_side
+from loom_pipeline.questions.asking import Asker, gather_all, shortened
 from loom_pipeline.questions.excerpts import Excerpt, list_excerpts
 from loom_pipeline.questions.vetting import Proposal, Vetting
 from loom_pipeline.questions.workbench import Candidate, Workbench
@@ -47,7 +47,7 @@ class ModelQuestions:
 
     async def write(self, needed: Mapping[int, int]) -> list[Candidate]:
         orders = self._orders({category: ceil(count * _SPARE) for category, count in needed.items()})
-        replies = await side_by_side(self._ask(excerpt, wanted) for excerpt, wanted in orders)
+        replies = await gather_all(self._ask(excerpt, wanted) for excerpt, wanted in orders)
         found: list[Candidate] = []
         for (excerpt, _), (reply, usage) in zip(orders, replies, strict=True):
             self.usage += usage

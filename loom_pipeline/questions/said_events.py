@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from loom_pipeline.checks.event_naming import dating_turns
 from loom_pipeline.languages.question_wording import EventName
 from loom_pipeline.languages.time_wording import period_start
-from loom_pipeline.questions.transcript import Passage, Place, Transcript
+from loom_pipeline.questions.transcript import Transcript, TurnRef, TurnSpan
 from loom_pipeline.story.bible import Event
 from loom_pipeline.timeline.plan import StoryPlan
 
@@ -19,20 +19,20 @@ class DatedEvent:
     # The days that the chat leaves possible.
     first: date
     last: date
-    passage: Passage
-    other_places: tuple[Place, ...]
+    passage: TurnSpan
+    other_places: tuple[TurnRef, ...]
 
 
 class SaidEvents:
     def __init__(self, plan: StoryPlan, transcript: Transcript) -> None:
         self.names = _unique_names(plan)
-        passages: dict[str, list[Passage]] = defaultdict(list)
+        passages: dict[str, list[TurnSpan]] = defaultdict(list)
         for session in transcript.event_sessions:
             for event_id in dict.fromkeys(time.event_id for turn in session.turns for time in turn.times):
                 for turn in dating_turns(plan, event_id, session.turns) if event_id in plan.events else ():
                     time = next(time for time in session.turns[turn].times if time.event_id == event_id)
-                    place = Place(session.index, turn)
-                    passages[event_id].append(Passage(place, time.start, time.start + len(time.phrase)))
+                    place = TurnRef(session.index, turn)
+                    passages[event_id].append(TurnSpan(place, time.start, time.start + len(time.phrase)))
         # In the order in which they happened.
         self.dated: dict[str, DatedEvent] = {}
         for event in sorted(plan.bible.events, key=lambda event: event.day_offset):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from loom_pipeline.checks.facts import confirming_turns
 from loom_pipeline.languages.value_matching import spelling_key
-from loom_pipeline.questions.transcript import Passage, Place, Transcript
+from loom_pipeline.questions.transcript import Transcript, TurnRef, TurnSpan
 from loom_pipeline.story.ledger import LedgerEntry
 from loom_pipeline.story.session import Stance
 from loom_pipeline.timeline.plan import StoryPlan
@@ -37,7 +37,7 @@ class KeyHistory:
     entries: Sequence[LedgerEntry]
     spells: list[Spell]
     # By folded value.
-    mentions: dict[str, list[tuple[Passage, Stance | None]]] = field(
+    mentions: dict[str, list[tuple[TurnSpan, Stance | None]]] = field(
         default_factory=lambda: defaultdict(list)
     )
     # Why nothing may be asked about it.
@@ -57,7 +57,7 @@ class KeyHistory:
         others = {entry.value.casefold(): entry.value for entry in self.entries}
         return tuple(value for folded, value in others.items() if folded not in right)
 
-    def places_giving(self, *values: str) -> list[Place]:
+    def places_giving(self, *values: str) -> list[TurnRef]:
         said = (each for value in values for each in self.mentions.get(value.casefold(), ()))
         return [passage.place for passage, stance in said if stance not in _GIVES_NO_ANSWER]
 
@@ -78,14 +78,14 @@ class SaidFacts:
         for history in self.histories.values():
             history.doubt = self._doubt(history)
 
-    def confirmed(self, entry: LedgerEntry) -> Passage | None:
+    def confirmed(self, entry: LedgerEntry) -> TurnSpan | None:
         """Where the right speaker first says it plainly, in the session that tells it."""
         return self._confirmed.get(entry)
 
-    def stated(self, spell: Spell) -> tuple[LedgerEntry, Passage] | None:
+    def stated(self, spell: Spell) -> tuple[LedgerEntry, TurnSpan] | None:
         return next(((entry, said) for entry in spell.entries if (said := self.confirmed(entry))), None)
 
-    def _find_confirmations(self) -> Iterator[tuple[LedgerEntry, Passage]]:
+    def _find_confirmations(self) -> Iterator[tuple[LedgerEntry, TurnSpan]]:
         for session in self._transcript.event_sessions:
             for event in self._plan.briefs[session.index].foreground:
                 for entry, fact in zip(self._plan.ledger.of_event(event.id), event.facts, strict=True):
@@ -93,7 +93,7 @@ class SaidFacts:
                         same = (entry.key, entry.value.casefold())
                         found = [m for m in session.turns[turn].values if (m.key, m.value.casefold()) == same]
                         end = found[-1].start + len(found[-1].quote)
-                        yield entry, Passage(Place(session.index, turn), found[0].start, end)
+                        yield entry, TurnSpan(TurnRef(session.index, turn), found[0].start, end)
 
     def _collect_mentions(self) -> None:
         for session in self._transcript.sessions.values():
@@ -102,7 +102,7 @@ class SaidFacts:
                     is_chance = session.is_filler and mention.stance is None
                     if mention.stance != "unrelated" and not is_chance and mention.key in self.histories:
                         end = mention.start + len(mention.quote)
-                        passage = Passage(Place(session.index, position), mention.start, end)
+                        passage = TurnSpan(TurnRef(session.index, position), mention.start, end)
                         mentions = self.histories[mention.key].mentions
                         mentions[mention.value.casefold()].append((passage, mention.stance))
 
@@ -123,7 +123,7 @@ class SaidFacts:
                     return doubt
         return None
 
-    def _conflict(self, spells: list[Spell], passage: Passage, stance: Stance | None) -> str | None:
+    def _conflict(self, spells: list[Spell], passage: TurnSpan, stance: Stance | None) -> str | None:
         """How one mention of a value disagrees with the spells in which that value holds."""
         if stance in ("planned", "asked"):
             return None
@@ -145,7 +145,7 @@ class SaidFacts:
             return None
         return "the chat takes back a value that still holds"
 
-    def _ends_later_in_session(self, spell: Spell, passage: Passage) -> bool:
+    def _ends_later_in_session(self, spell: Spell, passage: TurnSpan) -> bool:
         said = self.confirmed(spell.end) if spell.end else None
         return said is not None and said.place.session == passage.place.session and said > passage
 

@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from loom_pipeline.hashing import digest
 from loom_pipeline.providers.protocol import Usage
-from loom_pipeline.questions.asking import Asker, shortened, side_by_side
-from loom_pipeline.questions.transcript import Place
+from loom_pipeline.questions.asking import Asker, gather_all, shortened
+from loom_pipeline.questions.transcript import TurnRef
 from loom_pipeline.questions.workbench import Candidate, Workbench
 from loom_pipeline.story.session import Record
 
@@ -27,7 +27,7 @@ _TURNS_THAT_COUNT = 6
 _PART_OF_A_TOPIC = 1 / 3
 _MOST_OF_A_TOPIC = 0.6
 
-Verdict = Literal["sound", "faulty", "unclear"]
+LookResult = Literal["sound", "faulty", "unclear"]
 
 
 class _Judgement(BaseModel):
@@ -41,7 +41,7 @@ class _Judgements(BaseModel):
 
 
 class _Look(Record):
-    verdict: Verdict
+    verdict: LookResult
     # Digests of the turns that the model saw.
     seen: tuple[str, ...]
     call: str
@@ -58,23 +58,23 @@ class _Case:
 
     key: str
     task: dict[str, object]
-    shown: list[Place]
+    shown: list[TurnRef]
     # The turns that speak of its topic. A verdict stands while the model has seen them all.
-    deciding: list[Place]
+    deciding: list[TurnRef]
 
 
 class SecondLook:
     def __init__(self, bench: Workbench, asker: Asker) -> None:
         self._bench = bench
         self._asker = asker
-        self._verdicts: dict[str, Verdict] = {}
+        self._verdicts: dict[str, LookResult] = {}
         self._calls: dict[str, Usage] = {}
 
     @property
     def usage(self) -> Usage:
         return sum((self._calls[call] for call in sorted(self._calls)), Usage())
 
-    async def faults(self, candidates: Sequence[Candidate]) -> dict[str, Verdict]:
+    async def faults(self, candidates: Sequence[Candidate]) -> dict[str, LookResult]:
         """The questions that must go, by id."""
         due = [each for each in candidates if each.question.type in _TYPES]
         cases = {each.question.id: self._case(each) for each in due if each.question.id not in self._verdicts}
@@ -84,7 +84,7 @@ class SecondLook:
         batches = (
             new[start : start + QUESTIONS_PER_CALL] for start in range(0, len(new), QUESTIONS_PER_CALL)
         )
-        for judged in await side_by_side(map(self._judge, batches)):
+        for judged in await gather_all(map(self._judge, batches)):
             looks |= judged
         for question_id, case in cases.items():
             look = looks[case.key]
@@ -103,18 +103,20 @@ class SecondLook:
             task = {"kind": "list", "list": history.entries[0].about, "members": members}
             query = " ".join(candidate.topics)
         found = transcript.best_matches(query, _TURNS_SEARCHED)
-        bearing = [
-            place for place in dict.fromkeys([*found, *candidate.places]) if self._bears(place, candidate)
+        relevant = [
+            place
+            for place in dict.fromkeys([*found, *candidate.places])
+            if self._is_relevant(place, candidate)
         ]
-        matches = list(dict.fromkeys([*bearing, *found]))[:_TURNS_SHOWN]
+        matches = list(dict.fromkeys([*relevant, *found]))[:_TURNS_SHOWN]
         # A decoy's turn may be about something else.
-        cited = [place for place in candidate.places if question.answer or place in bearing]
-        deciding = [*cited, *self._with_replies(bearing[:_TURNS_THAT_COUNT])]
+        cited = [place for place in candidate.places if question.answer or place in relevant]
+        deciding = [*cited, *self._with_replies(relevant[:_TURNS_THAT_COUNT])]
         shown = {*candidate.places, *matches, *self._with_replies(matches[:_REPLIES_SHOWN])}
         key = digest(_VERSION, self._asker.scope, task)
         return _Case(key, task, sorted(shown), deciding)
 
-    def _bears(self, place: Place, candidate: Candidate) -> bool:
+    def _is_relevant(self, place: TurnRef, candidate: Candidate) -> bool:
         question, transcript = candidate.question, self._bench.transcript
         if transcript.sessions[place.session].start.date() < candidate.since:
             return False
@@ -123,10 +125,10 @@ class SecondLook:
         topics = candidate.topics or (question.question,)
         return any(transcript.share_of_topic(place, topic, question.fact) > enough for topic in topics)
 
-    def _with_replies(self, places: list[Place]) -> list[Place]:
+    def _with_replies(self, places: list[TurnRef]) -> list[TurnRef]:
         """The answer to "how much was it?" shares no word with the question, so the next turn counts too."""
         sessions = self._bench.transcript.sessions
-        replies = (Place(place.session, place.turn + 1) for place in places)
+        replies = (TurnRef(place.session, place.turn + 1) for place in places)
         return [*places, *(reply for reply in replies if reply.turn < len(sessions[reply.session].turns))]
 
     def _stored(self, case: _Case) -> _Look | None:
@@ -153,7 +155,7 @@ class SecondLook:
         looks = {}
         for number, case in enumerate(cases, 1):
             given = {each.verdict for each in reply.judgements if each.item == number} if reply else set()
-            verdict: Verdict = "faulty" if "faulty" in given else "sound" if given else "unclear"
+            verdict: LookResult = "faulty" if "faulty" in given else "sound" if given else "unclear"
             seen = tuple(map(self._digest, case.shown))
             looks[case.key] = _Look(verdict=verdict, seen=seen, call=digest(items), usage=usage)
             if given:
@@ -164,7 +166,7 @@ class SecondLook:
     def _looks(self, case: _Case) -> _Looks:
         return self._asker.store.get(_KIND, case.key, _Looks) or _Looks()
 
-    def _shown(self, place: Place) -> dict[str, str]:
+    def _shown(self, place: TurnRef) -> dict[str, str]:
         transcript = self._bench.transcript
         day = transcript.sessions[place.session].start.date().isoformat()
         return {
@@ -173,7 +175,7 @@ class SecondLook:
             "text": shortened(transcript.text(place)),
         }
 
-    def _digest(self, place: Place) -> str:
+    def _digest(self, place: TurnRef) -> str:
         return digest(self._bench.transcript.speaker(place), self._bench.transcript.text(place))
 
     @cached_property

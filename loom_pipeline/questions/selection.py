@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from loom_pipeline.hashing import digest
 from loom_pipeline.questions.workbench import Candidate
-from loom_pipeline.story.question import CATEGORY_TYPES
+from loom_pipeline.story.question import QUESTION_TYPES
 
 # Who gets the remainder: the categories that code can answer come first.
 _CATEGORIES = (4, 2, 1, 5, 3)
@@ -14,9 +14,9 @@ _CATEGORIES = (4, 2, 1, 5, 3)
 def share_out(total: int, supply: Mapping[int, int]) -> dict[int, int]:
     """Equal shares. A category that cannot fill its own gives the rest to the others."""
     shares = dict.fromkeys(_CATEGORIES, 0)
-    while total and (hungry := [c for c in _CATEGORIES if shares[c] < supply.get(c, 0)]):
-        each = max(total // len(hungry), 1)
-        for category in hungry:
+    while total and (unfilled := [c for c in _CATEGORIES if shares[c] < supply.get(c, 0)]):
+        each = max(total // len(unfilled), 1)
+        for category in unfilled:
             given = min(each, total, supply[category] - shares[category])
             shares[category] += given
             total -= given
@@ -33,7 +33,7 @@ def select(candidates: Iterable[Candidate], total: int | None, seed: int) -> lis
     for each in ranked:
         question = each.question
         seen[question.source, question.type] += 1
-        type_rank = CATEGORY_TYPES[question.category].index(question.type)
+        type_rank = list(QUESTION_TYPES).index(question.type)
         turns.append(((question.source == "model", seen[question.source, question.type], type_rank), each))
     room = share_out(total, Counter(each.question.category for each in ranked))
     chosen = []

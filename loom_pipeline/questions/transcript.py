@@ -18,7 +18,7 @@ from loom_pipeline.timeline.plan import StoryPlan
 _SENTENCE_END = re.compile(r"[.!?]+[\"'”’)]*(?=\s|$)|[。！？]+[”’）]*|\n")
 
 
-class Place(NamedTuple):
+class TurnRef(NamedTuple):
     """A turn, by its session's index in the schedule and its position there."""
 
     session: int
@@ -26,10 +26,10 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, order=True)
-class Passage:
+class TurnSpan:
     """The part of a turn that says something."""
 
-    place: Place
+    place: TurnRef
     start: int
     end: int
 
@@ -40,42 +40,42 @@ class Transcript:
         self.sessions = {session.index: session for session in corpus.sessions}
         self.event_sessions = [session for session in corpus.sessions if not session.is_filler]
         # Filler is left out, so that it never changes what a model is shown.
-        self.places = [Place(s.index, turn) for s in self.event_sessions for turn in range(len(s.turns))]
+        self.places = [TurnRef(s.index, turn) for s in self.event_sessions for turn in range(len(s.turns))]
 
-    def turn(self, place: Place) -> Turn:
+    def turn(self, place: TurnRef) -> Turn:
         return self.sessions[place.session].turns[place.turn]
 
     def event_sessions_after(self, index: int, count: int) -> list[Session]:
         start = bisect_right(self.event_sessions, index, key=lambda session: session.index)
         return self.event_sessions[start : start + count]
 
-    def dia_id(self, place: Place) -> str:
+    def dia_id(self, place: TurnRef) -> str:
         return self.sessions[place.session].dia_id(place.turn)
 
-    def speaker(self, place: Place) -> str:
+    def speaker(self, place: TurnRef) -> str:
         return self._plan.bible.speaker_name(self.turn(place).speaker)
 
-    def text(self, place: Place) -> str:
+    def text(self, place: TurnRef) -> str:
         """All that a reader sees of a turn."""
         turn = self.turn(place)
         return f"{turn.text} [{turn.caption}]" if turn.caption else turn.text
 
-    def quotes(self, passages: Iterable[Passage]) -> dict[Place, str]:
+    def quotes(self, passages: Iterable[TurnSpan]) -> dict[TurnRef, str]:
         """For each turn in order, the whole sentences that hold its passages."""
-        spans: dict[Place, tuple[int, int]] = {}
+        spans: dict[TurnRef, tuple[int, int]] = {}
         for passage in sorted(passages):
             start, end = spans.get(passage.place, (passage.start, passage.end))
             spans[passage.place] = (start, max(end, passage.end))
         return {place: _sentences_around(self.turn(place).text, *span) for place, span in spans.items()}
 
-    def best_matches(self, query: str, limit: int) -> list[Place]:
+    def best_matches(self, query: str, limit: int) -> list[TurnRef]:
         """By BM25, the best first. People's names are in most questions, so they do not count."""
         words = [word for word in self._plan.language.words.content(query) if word not in self.name_words]
         scores = self._ranker(words)
         found = np.flatnonzero(scores)
         return [self.places[row] for row in found[np.argsort(-scores[found], kind="stable")[:limit]]]
 
-    def share_of_topic(self, place: Place, topic: str, key: str | None) -> float:
+    def share_of_topic(self, place: TurnRef, topic: str, key: str | None) -> float:
         """How much of a topic a turn holds, from 0 to 1, with rare words counting most.
 
         Words that introduce another key's value do not count: "the colour of the boat" is not the car's.

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from loom_pipeline.hashing import digest
 from loom_pipeline.questions.said_events import DatedEvent
 from loom_pipeline.questions.said_facts import KeyHistory, Spell
-from loom_pipeline.questions.transcript import Passage
+from loom_pipeline.questions.transcript import TurnSpan
 from loom_pipeline.questions.workbench import ONE_SESSION, UNSAID, Candidate, Workbench
 from loom_pipeline.story.ledger import LedgerEntry
 from loom_pipeline.story.question import QuestionType
@@ -88,7 +88,7 @@ def _value_on_a_day(bench: Workbench, history: KeyHistory, spell: Spell) -> list
     return _make(bench, "as-of", history, spell.start, wordings, passages, bounds)
 
 
-def _certain_days(bench: Workbench, dated: list[DatedEvent], said: Passage) -> tuple[date, date]:
+def _certain_days(bench: Workbench, dated: list[DatedEvent], said: TurnSpan) -> tuple[date, date]:
     """The days inside the spell on any reading of its dates, from the day it was told where that is one."""
     first = dated[0].last + _DAY
     told = bench.transcript.sessions[said.place.session].start.date()
@@ -102,7 +102,7 @@ def _make(
     history: KeyHistory,
     entry: LedgerEntry,
     wordings: list[list[str]],
-    passages: list[Passage],
+    passages: list[TurnSpan],
     about_entries: list[LedgerEntry],
 ) -> list[Candidate]:
     return bench.make(

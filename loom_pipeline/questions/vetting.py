@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 from loom_pipeline.checks.topics import TopicIndex
 from loom_pipeline.checks.values import ValueFinder
 from loom_pipeline.questions.excerpts import Excerpt
-from loom_pipeline.questions.transcript import Passage, Place
+from loom_pipeline.questions.transcript import TurnRef, TurnSpan
 from loom_pipeline.questions.workbench import Candidate, Workbench
 from loom_pipeline.story.question import QuestionType
 
@@ -38,7 +38,7 @@ class Proposal(BaseModel):
     answer: str | None = None
 
 
-class _Unfit(Exception):
+class _Rejected(Exception):
     """Says what is wrong with a proposal."""
 
 
@@ -65,8 +65,8 @@ class Vetting:
             self._check_support(kind, question, answer, passages)
             events = self._cause_and_effect(question, answer, passages, excerpt) if kind == "cause" else ()
             self._check_new(question, answer)
-        except _Unfit as unfit:
-            self._bench.drop(f"a model's question {unfit}")
+        except _Rejected as rejected:
+            self._bench.drop(f"a model's question {rejected}")
             return []
         return self._bench.make(
             kind,
@@ -85,38 +85,38 @@ class Vetting:
         is_in_language = self._language.words.weight(question) > 0
         is_cited = 0 < len(proposal.evidence) <= _MOST_QUOTES
         if not (is_sized and has_words and is_in_language and is_cited and (question + answer).isprintable()):
-            raise _Unfit("is malformed")
+            raise _Rejected("is malformed")
         if self._words(answer) and self._words(answer) <= self._words(question):
-            raise _Unfit("holds its own answer")
+            raise _Rejected("holds its own answer")
 
-    def _locate(self, citation: Citation, excerpt: Excerpt) -> Passage:
+    def _locate(self, citation: Citation, excerpt: Excerpt) -> TurnSpan:
         place, quote = excerpt.places.get(citation.turn.strip().upper()), citation.quote.strip()
         turn = self._bench.transcript.turn(place) if place else None
         start = turn.text.replace("’", "'").find(quote.replace("’", "'")) if turn else -1
         if not place or not turn or start < 0 or not self._bench.plain(quote):
-            raise _Unfit("misquotes its evidence")
+            raise _Rejected("misquotes its evidence")
         speaker = self._bench.speakers[turn.speaker]
         if citation.speaker != speaker.name and not self._bench.wording.names(citation.speaker, speaker):
-            raise _Unfit("has the wrong speaker")
-        return Passage(place, start, start + len(quote))
+            raise _Rejected("has the wrong speaker")
+        return TurnSpan(place, start, start + len(quote))
 
-    def _kind(self, proposed: str, question: str, passages: list[Passage]) -> QuestionType:
+    def _kind(self, proposed: str, question: str, passages: list[TurnSpan]) -> QuestionType:
         bench = self._bench
         if proposed == "unknown":
             return "unknown"
         roles = {bench.transcript.turn(passage.place).speaker for passage in passages}
         named = {role for role, speaker in bench.speakers.items() if bench.wording.names(question, speaker)}
         if named and not named & roles:
-            raise _Unfit("has the wrong speaker")
+            raise _Rejected("has the wrong speaker")
         if proposed == "fact":
             return "assistant-fact" if roles == {"assistant"} else "fact"
         if proposed == "cause":
             return "cause"
         if proposed == "inference":
             return "inference"
-        raise _Unfit("is malformed")
+        raise _Rejected("is malformed")
 
-    def _check_dates(self, question: str, answer: str, passages: list[Passage]) -> None:
+    def _check_dates(self, question: str, answer: str, passages: list[TurnSpan]) -> None:
         """A question may name only a time that its evidence gives to an event; an answer, none."""
         transcript, dated = self._bench.transcript, self._bench.events.dated
         said_on = transcript.sessions[passages[0].place.session].start.date()
@@ -125,46 +125,48 @@ class Vetting:
         for mention in self._language.dates.find(question, said_on):
             fits = any(mention.allows(each.first) and mention.allows(each.last) for each in said)
             if mention.is_relative or not fits:
-                raise _Unfit("has a date that code cannot confirm")
+                raise _Rejected("has a date that code cannot confirm")
         if self._language.dates.find(answer, said_on):
-            raise _Unfit("has a date that code cannot confirm")
+            raise _Rejected("has a date that code cannot confirm")
 
     def _check_ledger(self, kind: QuestionType, question: str, answer: str) -> None:
         """The ledger's topics are left to code, which knows whether a value changes outside the excerpt."""
         asked = self._bench.topic_words(question)
         for topic in self.topics.touched_by(question, _TOPICS_COMPARED):
             if _share(self._bench.topic_words(topic.about), asked) >= _MOST:
-                raise _Unfit("is about a topic of the ledger")
+                raise _Rejected("is about a topic of the ledger")
         if kind != "unknown" and self._values.find(answer, question):
-            raise _Unfit("is about a topic of the ledger")
+            raise _Rejected("is about a topic of the ledger")
 
-    def _check_support(self, kind: QuestionType, question: str, answer: str, passages: list[Passage]) -> None:
+    def _check_support(
+        self, kind: QuestionType, question: str, answer: str, passages: list[TurnSpan]
+    ) -> None:
         values = self._language.values
         quotes = list(self._bench.transcript.quotes(passages).values())
         given, quoted = self._bench.topic_words(answer), self._words(" ".join(quotes))
         if kind == "inference":
             if any(word[0].isdigit() for word in given - quoted):
-                raise _Unfit("has an answer that its evidence lacks")
+                raise _Rejected("has an answer that its evidence lacks")
             return
         spans = [(quote, span) for quote in quotes for span in values.spans(quote, answer)]
         # A cause may be reworded a little. A fact or a decoy must stand in the text.
         if not spans and not (kind == "cause" and given and given <= quoted):
-            raise _Unfit("has an answer that its evidence lacks")
+            raise _Rejected("has an answer that its evidence lacks")
         if (
             kind != "unknown"
             and spans
             and all(values.is_hedged(text, *span, question) for text, span in spans)
         ):
-            raise _Unfit("takes a plan, a question or a denial for a fact")
+            raise _Rejected("takes a plan, a question or a denial for a fact")
 
     def _cause_and_effect(
-        self, question: str, answer: str, passages: list[Passage], excerpt: Excerpt
+        self, question: str, answer: str, passages: list[TurnSpan], excerpt: Excerpt
     ) -> tuple[str, str]:
         bench = self._bench
         later = self._words(" ".join(turn.text for turn in excerpt.session.turns))
         is_one_session = len({passage.place.session for passage in passages}) < 2
         if is_one_session or _share(bench.topic_words(answer), later) >= _MOST:
-            raise _Unfit("on a cause is answered by a single session")
+            raise _Rejected("on a cause is answered by a single session")
         cited = bench.topic_words(" ".join([question, *bench.transcript.quotes(passages).values()]))
 
         def likeness(pair: tuple[str, str]) -> int:
@@ -175,11 +177,11 @@ class Vetting:
     def _check_new(self, question: str, answer: str) -> None:
         asked, same_answer = self._words(question), self._asked_for[self._words(answer)]
         if asked in self._asked or any(len(asked & old) >= _ALIKE * len(asked | old) for old in same_answer):
-            raise _Unfit("repeats another")
+            raise _Rejected("repeats another")
         self._asked.add(asked)
         same_answer.append(asked)
 
-    def _also_said(self, question: str, answer: str) -> list[Place]:
+    def _also_said(self, question: str, answer: str) -> list[TurnRef]:
         """Turns that hold the answer and a word of the question."""
         transcript, asked = self._bench.transcript, self._bench.topic_words(question)
         texts = {

@@ -11,10 +11,10 @@ from loom_pipeline.hashing import digest, seeded_random
 from loom_pipeline.languages.question_wording import Ask, Speaker
 from loom_pipeline.questions.said_events import SaidEvents
 from loom_pipeline.questions.said_facts import KeyHistory, SaidFacts
-from loom_pipeline.questions.transcript import Passage, Place, Transcript
+from loom_pipeline.questions.transcript import Transcript, TurnRef, TurnSpan
 from loom_pipeline.story.bible import Role
 from loom_pipeline.story.corpus import Corpus
-from loom_pipeline.story.question import ADVERSARIAL, CATEGORY_TYPES, Question, QuestionType
+from loom_pipeline.story.question import ADVERSARIAL, QUESTION_TYPES, Question, QuestionType
 from loom_pipeline.timeline.plan import StoryPlan
 
 UNSAID = "a fact was not plainly said"
@@ -26,7 +26,7 @@ _SUBJECTS_NAMED = 5
 @dataclass(frozen=True)
 class Candidate:
     question: Question
-    places: tuple[Place, ...]
+    places: tuple[TurnRef, ...]
     # What a turn must speak of to matter to a second look: the `about`, a value, each member of a list.
     topics: tuple[str, ...] = ()
     # Where it asks what followed a day, nothing said before that day matters.
@@ -81,14 +81,14 @@ class Workbench:
         subject: Sequence[str],
         wordings: Sequence[Sequence[str]],
         answer: str,
-        passages: Iterable[Passage],
+        passages: Iterable[TurnSpan],
         *,
         events: Sequence[str],
         fact: str | None = None,
         aliases: Sequence[str] = (),
         secrets: Sequence[str] | None = None,
         superseded: Sequence[str] = (),
-        also: Iterable[Place] = (),
+        also: Iterable[TurnRef] = (),
         topics: Sequence[str] = (),
         since: date = date.min,
         source: Literal["computed", "model"] = "computed",
@@ -97,7 +97,7 @@ class Workbench:
 
         `subject` alone decides the id and the choice of wording, so edits elsewhere change neither.
         """
-        is_adversarial = kind in CATEGORY_TYPES[ADVERSARIAL]
+        is_adversarial = QUESTION_TYPES[kind].category == ADVERSARIAL
         secrets = (answer, *aliases) if secrets is None else secrets
         contains = self.plan.language.values.contains
         tiers = ([text for text in tier if not any(contains(text, s) for s in secrets)] for tier in wordings)
