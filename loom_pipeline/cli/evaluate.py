@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from loom_pipeline.cli import provider_options as model_flag
+from loom_pipeline.cli.provider_options import ModelFlags, with_model_flags
 from loom_pipeline.errors import InputError
-from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 
 Dataset = Annotated[Path, typer.Argument(metavar="FILE", help="Any LoCoMo-shaped file.")]
 Out = Annotated[
@@ -25,6 +24,7 @@ class Task(StrEnum):
     EVENTS = "events"
 
 
+@with_model_flags
 def evaluate(
     file: Dataset,
     system: Annotated[
@@ -42,22 +42,17 @@ def evaluate(
     ] = Task.QA,
     out: Out = _DEFAULT_OUT,
     as_json: Json = False,
-    provider: model_flag.Provider = None,
-    model: model_flag.Model = None,
-    base_url: model_flag.BaseUrl = None,
-    price: model_flag.Price = None,
-    max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
-    concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+    *,
+    models: ModelFlags,
 ) -> None:
     """Run a baseline or a memory system: evidence recall, and with a reader model also F1."""
     from loom_pipeline.cli.evaluation_steps import ModelOptions, run_eval
 
-    models = ModelOptions(
-        model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out
-    )
-    run_eval(file, system, top_k, task.value, models, as_json)
+    options = ModelOptions(models.provider_flags(), models.max_cost, models.concurrency, out)
+    run_eval(file, system, top_k, task.value, options, as_json)
 
 
+@with_model_flags
 def score(
     file: Dataset,
     predictions: Annotated[
@@ -66,19 +61,13 @@ def score(
     judge: Annotated[bool, typer.Option("--judge", help="Add a strict model judge, tested first.")] = False,
     out: Out = _DEFAULT_OUT,
     as_json: Json = False,
-    provider: model_flag.Provider = None,
-    model: model_flag.Model = None,
-    base_url: model_flag.BaseUrl = None,
-    price: model_flag.Price = None,
-    max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
-    concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+    *,
+    models: ModelFlags,
 ) -> None:
     """Score predictions with the LoCoMo authors' F1, and by exact value where code computed the answer."""
     from loom_pipeline.cli.evaluation_steps import ModelOptions, run_score
 
-    models = ModelOptions(
-        model_flag.provider_flags(provider, model, base_url, price), max_cost, concurrency, out
-    )
-    if (provider or model or base_url) and not judge:
+    options = ModelOptions(models.provider_flags(), models.max_cost, models.concurrency, out)
+    if models.names_a_model and not judge:
         raise InputError("Scoring calls no model. Add --judge, or leave out the model flags.")
-    run_score(file, predictions, models if judge else None, as_json)
+    run_score(file, predictions, options if judge else None, as_json)

@@ -86,7 +86,7 @@ def _guard_paid_output(story: Story, home: Home, options: RunOptions) -> None:
     if story.earlier.provider or record.get("story") != story.name or not record.get("written_by_model"):
         return
     unknown = f"A model wrote {story.name} in {folder}, but the Dagster home {home.path} does not know it"
-    if story.choices.provider.for_want_of_key:
+    if story.choices.provider.is_fallback:
         raise InputError(
             f"{unknown}, and no key is set. Set DAGSTER_HOME to the one that did, choose another --out, "
             "or replace it with --provider draft."

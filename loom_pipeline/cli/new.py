@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from loom_pipeline.cli import provider_options as model_flag
-from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
+from loom_pipeline.cli.provider_options import ModelFlags, with_model_flags
 
 
+@with_model_flags
 def new(
     premise: Annotated[
         str, typer.Argument(help='One sentence, such as "A nurse in Boston learns the cello".')
@@ -26,12 +26,8 @@ def new(
         typer.Option(metavar="N", min=1, max=1000, help="Write N different people, a folder each."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other people.")] = 42,
-    provider: model_flag.Provider = None,
-    model: model_flag.Model = None,
-    base_url: model_flag.BaseUrl = None,
-    price: model_flag.Price = None,
-    max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
-    concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+    *,
+    models: ModelFlags,
 ) -> None:
     """Have a model write a story bible from a premise. With no key, write a starter bible."""
     from loom_pipeline.cli.authoring import Shelf, run_new
@@ -39,5 +35,11 @@ def new(
     from loom_pipeline.providers.choice import choose_provider
 
     order = make_order(premise, events, days, count or 1, seed)
-    choice = choose_provider(model_flag.provider_flags(provider, model, base_url, price))
-    run_new(order, Shelf(out.expanduser(), has_subfolders=count is not None), choice, max_cost, concurrency)
+    choice = choose_provider(models.provider_flags())
+    run_new(
+        order,
+        Shelf(out.expanduser(), has_subfolders=count is not None),
+        choice,
+        models.max_cost,
+        models.concurrency,
+    )

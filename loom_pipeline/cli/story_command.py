@@ -4,11 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from loom_pipeline.cli import provider_options as model_flag
 from loom_pipeline.cli import story_options as flag
+from loom_pipeline.cli.provider_options import ModelFlags, with_model_flags
 from loom_pipeline.errors import InputError
 from loom_pipeline.providers.addresses import clean_base_url
-from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 
 if TYPE_CHECKING:
     from loom_pipeline.orchestration.options import RunOptions
@@ -20,6 +19,7 @@ Action = Callable[["list[StorySource]", "RunOptions", bool], None]
 def story_command(action: Action) -> Callable[..., None]:
     """A command that calls `action(stories, options, as_json)`, under that function's name and docstring."""
 
+    @with_model_flags
     def command(
         story: flag.Stories,
         all_sessions: flag.All = False,
@@ -40,12 +40,8 @@ def story_command(action: Action) -> Callable[..., None]:
         window: flag.Window = None,
         filler: flag.Filler = None,
         forget: flag.Forget = False,
-        provider: model_flag.Provider = None,
-        model: model_flag.Model = None,
-        base_url: model_flag.BaseUrl = None,
-        price: model_flag.Price = None,
-        max_cost: model_flag.MaxCost = DEFAULT_MAX_COST,
-        concurrency: model_flag.Concurrency = DEFAULT_CONCURRENCY,
+        *,
+        models: ModelFlags,
         replay_url: flag.ReplayUrl = None,
         replay_model: flag.ReplayModel = None,
     ) -> None:
@@ -58,7 +54,7 @@ def story_command(action: Action) -> Callable[..., None]:
         out_folder = _path(out, "--out")
         sources = _without_own_output(find_stories([_path(each, "--story") for each in story]), out_folder)
         # Dagster logs a run's config, so a URL that holds a key is refused before that, even if unused.
-        chosen = model_flag.provider_flags(provider, model, base_url, price)
+        model_options = models.run_options()
         if replay_url == "":
             raise InputError("--replay-url is empty. To switch replay off, use --forget.")
         if replay_url is not None:
@@ -82,15 +78,10 @@ def story_command(action: Action) -> Callable[..., None]:
             window=window,
             filler=filler,
             forget=forget,
-            max_cost=max_cost,
-            concurrency=concurrency,
             replay_url=replay_url,
             replay_model=replay_model,
             members=[source.name for source in sources],
-            provider=provider,
-            model=model,
-            base_url=chosen.base_url,
-            price=price,
+            **model_options,
         )
         action(sources, options, as_json)
 

@@ -13,7 +13,7 @@ from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
-from loom_pipeline.providers.remembered import paying_once
+from loom_pipeline.providers.reply_cache import paying_once
 from loom_pipeline.storage import RecordStore
 
 ItemT = TypeVar("ItemT")
@@ -73,14 +73,14 @@ class Caller:
                 if halts:
                     return
                 try:
-                    with paying_once(model, self._store, scope) as remembered:
-                        results[position] = await call(remembered, item)
+                    with paying_once(model, self._store, scope) as cached:
+                        results[position] = await call(cached, item)
                 except LoomError as error:
                     if isinstance(error, ProviderError) and not isinstance(error, ProviderUnusable):
                         self.failures.append(str(error))
                     else:
                         halts.append(error)
-                self._usage += remembered.usage
+                self._usage += cached.usage
                 self.done += 1
 
         async with open_model(self.choice, self.budget) as model:

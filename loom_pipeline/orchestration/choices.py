@@ -71,7 +71,7 @@ def resolve_choices(flags: StoryFlags, earlier: Remembered, in_bible: SettingCho
     remembered = earlier.model_copy(
         update={
             "settings": dict(sorted(kept.items())),
-            "provider": None if provider.for_want_of_key else provider,
+            "provider": None if provider.is_fallback else provider,
             "replay": _choose_replay(flags, earlier.replay, provider),
         }
     )

@@ -99,7 +99,7 @@ class Runtime:
                 for choice in choices
             ]
 
-    def require_means(self, story: Story) -> None:
+    def check_ready_to_write(self, story: Story) -> None:
         if not story.choices.provider.is_draft or story.choices.replay:
             folder = Path(self.instance.root_directory).name
             if self.instance.is_ephemeral or folder.startswith(".tmp_dagster_home"):

@@ -8,7 +8,7 @@ from loom_pipeline.orchestration.freshness import SessionState, analysis_key, in
 from loom_pipeline.orchestration.session_store import Analyzed, Replayed, Take
 from loom_pipeline.orchestration.story import Story
 from loom_pipeline.providers.protocol import ChatModel
-from loom_pipeline.providers.remembered import paying_once
+from loom_pipeline.providers.reply_cache import paying_once
 
 
 class SessionSteps:

@@ -14,7 +14,7 @@ from loom_pipeline.providers.addresses import endpoint, is_loopback
 from loom_pipeline.providers.anthropic_wire import AnthropicWire
 from loom_pipeline.providers.budget import Account, Reservation
 from loom_pipeline.providers.choice import ProviderChoice
-from loom_pipeline.providers.failures import Rejection, Setback, SetbackKind, error_in, quoted
+from loom_pipeline.providers.failures import FailureKind, Rejection, RetryableError, error_in, quoted
 from loom_pipeline.providers.json_text import is_cut_off
 from loom_pipeline.providers.keys import usable_key
 from loom_pipeline.providers.openai_wire import OpenAiWire
@@ -39,7 +39,7 @@ class Call:
 
     request: Request
     usage: Usage = field(default_factory=Usage)
-    setbacks: Counter[SetbackKind] = field(default_factory=Counter)
+    failures: Counter[FailureKind] = field(default_factory=Counter)
 
 
 class Sender:
@@ -57,7 +57,7 @@ class Sender:
         self._deadline = deadline.Deadline(account.pace, shortest, deadline.fixed_timeout())
 
     async def attempt(self, call: Call) -> Reply:
-        """Raises a `Setback` where another attempt may do better."""
+        """Raises a `RetryableError` where another attempt may do better."""
         sent = self._wire.body(call.request)
         content = without_surrogates(json.dumps(sent, ensure_ascii=False, separators=(",", ":")))
         worst = worst_cost(self._choice, most_tokens(content) + ADDED_PROMPT_TOKENS, call.request.max_tokens)
@@ -78,9 +78,9 @@ class Sender:
         began_off_peak, started = is_off_peak(datetime.now(UTC)), time.monotonic()
         posting = self._transport.post(content.encode())
         try:
-            response = await self._deadline.watch(posting, call.request.max_tokens, call.setbacks["timeout"])
-        except Setback as setback:
-            if setback.kind == "unreachable":
+            response = await self._deadline.watch(posting, call.request.max_tokens, call.failures["timeout"])
+        except RetryableError as failure:
+            if failure.kind == "unreachable":
                 reservation.usage = Usage()
             raise
         if tokens := self._wire.tokens(as_object(response.body.get("usage"))):
@@ -119,7 +119,7 @@ class Sender:
             rejection = Rejection.read(response.status, response.headers, response.body, response.text)
             # llama.cpp answers 500 to a schema that it cannot compile.
             if rejection.status in (400, 422, 500) and self._wire.adapt(sent, rejection.details):
-                raise Setback("adapted", rejection.message)
+                raise RetryableError("adapted", rejection.message)
             raise rejection.verdict(server, call.request.purpose, self._key.variable)
         completion = self._wire.completion(response.body)
         if completion is None:
@@ -127,9 +127,11 @@ class Sender:
                 raise ProviderUnusable(
                     f"{server} serves a web page. Give the API's URL, which usually ends in /v1."
                 )
-            raise Setback("server", f"a response that holds no reply: {quoted(response.text) or 'empty'}")
+            raise RetryableError(
+                "server", f"a response that holds no reply: {quoted(response.text) or 'empty'}"
+            )
         if completion.ending == "interrupted":
-            raise Setback("spoiled", "the server broke off its reply")
+            raise RetryableError("spoiled", "the server broke off its reply")
         if call.request.verbatim:
             _refuse_silence(call, completion)
         else:
@@ -150,9 +152,9 @@ def _refuse_silence(call: Call, completion: Completion) -> None:
     if (
         is_silent
         and completion.ending == "whole"
-        and call.setbacks["spoiled"] < BLANKS_BEFORE_SILENCE_IS_KEPT
+        and call.failures["spoiled"] < BLANKS_BEFORE_SILENCE_IS_KEPT
     ):
-        raise Setback("spoiled", "a blank reply")
+        raise RetryableError("spoiled", "a blank reply")
 
 
 def _refuse_unfinished(call: Call, completion: Completion, server: str) -> None:
@@ -171,10 +173,10 @@ def _refuse_unfinished(call: Call, completion: Completion, server: str) -> None:
         call.request = replace(request, max_tokens=max(limit, raised))
         # With no text, the limit went on hidden reasoning.
         is_filled = not text.strip() or estimate_tokens(text + completion.reasoning) > limit / 2
-        raise Setback(
+        raise RetryableError(
             "overflow" if is_filled else "spoiled", f"a reply cut short, at a limit of {limit} tokens"
         )
     if not text.strip():
-        raise Setback("spoiled", "a blank reply")
+        raise RetryableError("spoiled", "a blank reply")
     if request.schema is not None and is_cut_off(text):
-        raise Setback("spoiled", "a reply that ends in the middle of its JSON")
+        raise RetryableError("spoiled", "a reply that ends in the middle of its JSON")

@@ -21,15 +21,17 @@ Price = tuple[float, float]
 class ProviderChoice(BaseModel):
     """Safe to store and to show: it never holds a key."""
 
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
 
     provider: str
     model: str | None = None
     # None for the vendor's own.
     base_url: str | None = None
     price: Price | None = None
-    # The draft writer, chosen by default because no key was set.
-    for_want_of_key: bool = False
+    # The draft writer, chosen by default because no key was set. The alias is its name in stored files.
+    is_fallback: bool = Field(
+        default=False, validation_alias="for_want_of_key", serialization_alias="for_want_of_key"
+    )
 
     @property
     def is_draft(self) -> bool:
@@ -70,7 +72,7 @@ def choose_provider(flags: ProviderFlags, remembered: ProviderChoice | None = No
                 "--model and --base-url need a provider. Set DEEPSEEK_API_KEY, or name one with "
                 "--provider (compatible, for a server of your own)."
             )
-        return ProviderChoice(provider=DRAFT, for_want_of_key=not named)
+        return ProviderChoice(provider=DRAFT, is_fallback=not named)
     # A model, URL or price that was meant for another provider does not carry over.
     sources = [source for source in sources if (source.provider or provider).strip().lower() == provider]
     return _checked(
@@ -100,7 +102,7 @@ def parse_price(typed: str) -> Price:
 
 
 def _still_remembered(remembered: ProviderChoice | None, flags: ProviderFlags) -> list[ProviderFlags]:
-    if remembered is None or remembered.for_want_of_key:
+    if remembered is None or remembered.is_fallback:
         return []
     # Another model or host has another price, and the old one would make the cap meaningless.
     same_host = not flags.base_url or host_of(flags.base_url) == host_of(remembered.server_url)

@@ -11,16 +11,16 @@ from loom_pipeline.providers.addresses import is_loopback
 from loom_pipeline.providers.attempts import Call, Sender
 from loom_pipeline.providers.budget import Account, Budget
 from loom_pipeline.providers.choice import ProviderChoice
-from loom_pipeline.providers.failures import Setback, SetbackKind
+from loom_pipeline.providers.failures import FailureKind, RetryableError
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request
 from loom_pipeline.providers.vendors import REPLAY
 
 # With a third of all attempts failing, one request in 500,000 uses these up.
 MOST_ATTEMPTS = 12
 # Fewer for what is paid for each time, or takes long.
-MOST_OF_A_KIND: dict[SetbackKind, int] = {"spoiled": 8, "timeout": 6, "overflow": 3}
+MOST_OF_A_KIND: dict[FailureKind, int] = {"spoiled": 8, "timeout": 6, "overflow": 3}
 # Fewer still while nothing shows that there is a server at all.
-MOST_BEFORE_ANY_REPLY: dict[SetbackKind, int] = {"unreachable": 3, "timeout": 3}
+MOST_BEFORE_ANY_REPLY: dict[FailureKind, int] = {"unreachable": 3, "timeout": 3}
 FAILED_REQUESTS_THAT_MEAN_AN_OUTAGE = 3
 LOCAL_BACKOFF = wait_random_exponential(multiplier=0.04, min=0.01, max=1)
 REMOTE_BACKOFF = wait_random_exponential(multiplier=1, min=0.5, max=60)
@@ -53,7 +53,9 @@ class _RetryingModel:
         self._unusable = asyncio.Event()
 
     async def complete(self, request: Request) -> Reply:
-        retrying = AsyncRetrying(retry=retry_if_exception_type(Setback), wait=self._wait, sleep=self._sleep)
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(RetryableError), wait=self._wait, sleep=self._sleep
+        )
         reply: Reply = await retrying(self._attempt, Call(request))
         self._failed_in_a_row = 0
         return reply
@@ -68,9 +70,9 @@ class _RetryingModel:
         try:
             try:
                 return await self._connected().attempt(call)
-            except Setback as setback:
-                call.setbacks[setback.kind] += 1
-                raise self._reason_to_give_up(call, setback) or setback from None
+            except RetryableError as failure:
+                call.failures[failure.kind] += 1
+                raise self._reason_to_give_up(call, failure) or failure from None
         except ProviderUnusable as error:
             self._make_unusable(str(error))
             raise
@@ -94,9 +96,9 @@ class _RetryingModel:
         if self._unusable.is_set():
             raise ProviderUnusable(self._why_unusable)
 
-    def _reason_to_give_up(self, call: Call, setback: Setback) -> ProviderError | None:
-        server, kind = self._choice.server_url, setback.kind
-        attempts, of_this_kind = call.setbacks.total(), call.setbacks[kind]
+    def _reason_to_give_up(self, call: Call, failure: RetryableError) -> ProviderError | None:
+        server, kind = self._choice.server_url, failure.kind
+        attempts, of_this_kind = call.failures.total(), call.failures[kind]
         is_absent = (
             attempts == of_this_kind
             and of_this_kind >= MOST_BEFORE_ANY_REPLY.get(kind, MOST_ATTEMPTS + 1)
@@ -110,11 +112,11 @@ class _RetryingModel:
             return None
         if kind == "unreachable":
             return ProviderUnusable(
-                f"Cannot connect to {server} ({setback}). "
+                f"Cannot connect to {server} ({failure}). "
                 "Check the URL and the network, and that the server is running."
             )
         failed = (
-            f"A {call.request.purpose} request to {server} failed {attempts} times, last with: {setback}."
+            f"A {call.request.purpose} request to {server} failed {attempts} times, last with: {failure}."
         )
         if kind in ("spoiled", "overflow"):
             return ProviderError(
@@ -126,11 +128,11 @@ class _RetryingModel:
         return ProviderError(f"{failed} Run again later.")
 
     def _wait(self, state: RetryCallState) -> float:
-        setback = state.outcome.exception() if state.outcome else None
-        assert isinstance(setback, Setback)
+        failure = state.outcome.exception() if state.outcome else None
+        assert isinstance(failure, RetryableError)
         # Only a server in trouble needs time to recover.
-        is_quick = is_loopback(self._choice.server_url) or setback.kind in ("adapted", "overflow")
-        return setback.retry_after + (LOCAL_BACKOFF if is_quick else REMOTE_BACKOFF)(state)
+        is_quick = is_loopback(self._choice.server_url) or failure.kind in ("adapted", "overflow")
+        return failure.retry_after + (LOCAL_BACKOFF if is_quick else REMOTE_BACKOFF)(state)
 
     async def _sleep(self, seconds: float) -> None:
         with suppress(TimeoutError):

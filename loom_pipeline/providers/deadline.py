@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from loom_pipeline.errors import InputError
 from loom_pipeline.providers.budget_file import Pace
-from loom_pipeline.providers.failures import Setback
+from loom_pipeline.providers.failures import RetryableError
 
 ResultT = TypeVar("ResultT")
 TIMEOUT_VARIABLE = "LOOM_TIMEOUT"
@@ -34,7 +34,7 @@ class Deadline:
     fixed: float | None = None
 
     async def watch(self, attempt: Coroutine[Any, Any, ResultT], max_tokens: int, timeouts: int) -> ResultT:
-        """Run `attempt`, or cancel it and raise a `Setback`. Each earlier timeout doubles the patience."""
+        """Run `attempt`, or cancel it and raise. Each earlier timeout doubles the patience."""
         task = asyncio.ensure_future(attempt)
         started, is_explained = time.monotonic(), False
         try:
@@ -61,7 +61,7 @@ class Deadline:
             if not task.cancelled():
                 task.exception()  # Or asyncio logs a failure that came too late to matter.
         waited = time.monotonic() - started
-        raise Setback("timeout", f"no reply in {waited:.0f} s; {TIMEOUT_VARIABLE} sets that limit")
+        raise RetryableError("timeout", f"no reply in {waited:.0f} s; {TIMEOUT_VARIABLE} sets that limit")
 
     def _patience(self, max_tokens: int, timeouts: int) -> float:
         """A queue needs no rule of its own: each reply from ahead in it has waited longer than we have."""

@@ -13,7 +13,7 @@ from loom_pipeline.errors import ProviderError, ProviderUnusable
 from loom_pipeline.providers.wire import Json, as_list, as_object, as_text
 
 # "spoiled": a reply came, and was paid for, but is of no use. "overflow": the model filled its token limit.
-SetbackKind = Literal["unreachable", "timeout", "server", "spoiled", "overflow", "adapted"]
+FailureKind = Literal["unreachable", "timeout", "server", "spoiled", "overflow", "adapted"]
 LONGEST_RETRY_AFTER_SECONDS = 900
 _LONGEST_QUOTE = 300
 _NO_MONEY = re.compile(
@@ -28,10 +28,10 @@ _NO_SUCH_MODEL = re.compile(
 _TOO_LONG = re.compile(r"context.(length|size|window)|prompt is too long", re.I)
 
 
-class Setback(Exception):
+class RetryableError(Exception):
     """An attempt failed in a way that another may not."""
 
-    def __init__(self, kind: SetbackKind, cause: str, retry_after: float = 0.0) -> None:
+    def __init__(self, kind: FailureKind, cause: str, retry_after: float = 0.0) -> None:
         super().__init__(cause)
         self.kind = kind
         self.retry_after = retry_after
@@ -83,7 +83,7 @@ class Rejection:
                 return ProviderUnusable(
                     f"{server} asks for a wait of {wait / 60:.0f} minutes ({said}). Run again then."
                 )
-            return Setback("server", said, wait)
+            return RetryableError("server", said, wait)
         remedy = "Check that the model and the provider fit this server."
         if _TOO_LONG.search(self.details):
             remedy = "Give the model a larger context, or lower --turns."

@@ -8,7 +8,7 @@ import httpx
 
 from loom_pipeline.errors import InputError, ProviderUnusable
 from loom_pipeline.providers.addresses import host_of, is_loopback
-from loom_pipeline.providers.failures import Setback, quoted
+from loom_pipeline.providers.failures import RetryableError, quoted
 from loom_pipeline.providers.json_text import map_strings, parse_json
 from loom_pipeline.providers.keys import ApiKey
 from loom_pipeline.providers.wire import Json, as_object
@@ -49,14 +49,14 @@ class Transport:
                 async for chunk in response.aiter_bytes():
                     received += chunk
                     if len(received) > LARGEST_RESPONSE_BYTES:
-                        raise Setback("spoiled", "a response without end")
+                        raise RetryableError("spoiled", "a response without end")
             return self._cleaned(response, received.decode("utf-8-sig", errors="replace"))
         except (httpx.InvalidURL, UnicodeError):
             failure: Exception = ProviderUnusable(f"{self._url} is not a valid URL. Check its host name.")
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            failure = Setback("unreachable", self._describe(error))
+            failure = RetryableError("unreachable", self._describe(error))
         except (httpx.HTTPError, OSError) as error:
-            failure = Setback("server", f"the connection broke: {self._describe(error)}")
+            failure = RetryableError("server", f"the connection broke: {self._describe(error)}")
         finally:
             self._idle.append(client)
         # Raised out here, so that it does not carry httpx's error, which holds the request's headers.

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from loom_pipeline.errors import InvalidReply
 from loom_pipeline.providers.protocol import ChatModel, Message, Request, Usage
-from loom_pipeline.providers.remembered import RememberedModel
+from loom_pipeline.providers.reply_cache import CachedModel
 from loom_pipeline.providers.structured import ask_json
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.templates import render_prompt
@@ -37,7 +37,7 @@ class Asker:
         check: Callable[[ShapeT], Sequence[str]] | None = None,
     ) -> tuple[ShapeT | None, Usage]:
         """The reply, or None if the model cannot give a valid one, and what it cost when first made."""
-        model = RememberedModel(self._model, self.store, self.scope)
+        model = CachedModel(self._model, self.store, self.scope)
         # As JSON, nothing that a speaker says can pass for part of the prompt.
         message = Message("user", json.dumps(task, ensure_ascii=False))
         request = Request(

@@ -3,7 +3,7 @@ import pytest
 from loom_pipeline.errors import ProviderError
 from loom_pipeline.generation.replay import replay_session
 from loom_pipeline.providers.choice import replay_choice
-from loom_pipeline.providers.remembered import RememberedModel
+from loom_pipeline.providers.reply_cache import CachedModel
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.session import AgentTrace, RawTurn
 from loom_pipeline.timeline.rendering import render_turns
@@ -76,7 +76,7 @@ def test_an_agent_may_open_and_hears_a_last_turn_that_it_cannot_answer(model_ser
 
 def test_an_interrupted_replay_sends_no_finished_turn_again(model_server, tmp_path):
     def remember(model):
-        return RememberedModel(model, RecordStore(tmp_path))
+        return CachedModel(model, RecordStore(tmp_path))
 
     model_server.script("First.", Fault(status=400), "Second.")
     with pytest.raises(ProviderError):

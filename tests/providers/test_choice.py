@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from loom_pipeline.cli.provider_options import provider_flags
+from loom_pipeline.cli.provider_options import ModelFlags
 from loom_pipeline.errors import InputError
 from loom_pipeline.providers.addresses import endpoint, is_loopback
 from loom_pipeline.providers.choice import ProviderFlags, choose_provider, replay_choice, require_key
@@ -18,8 +18,8 @@ def choose(remembered=None, **flags):
 def test_the_default_is_deepseek_with_its_key_and_else_the_draft_writer(monkeypatch):
     monkeypatch.setenv("DEEPSEEK_API_KEY", " ")
     keyless = choose()
-    assert keyless.is_draft and keyless.for_want_of_key
-    assert not choose(provider="draft").for_want_of_key
+    assert keyless.is_draft and keyless.is_fallback
+    assert not choose(provider="draft").is_fallback
     monkeypatch.setenv("DEEPSEEK_API_KEY", "sk-0123456789")
     assert (choose(keyless).provider, choose(keyless).model) == ("deepseek", "deepseek-flash")
 
@@ -89,11 +89,11 @@ def test_replay_names_its_own_flags():
 @pytest.mark.parametrize("typed", ["1", "1,2,3", "a,b", "-1,2", "nan,1", "1,inf", ""])
 def test_a_bad_price_is_refused(typed):
     with pytest.raises(InputError, match="--price takes"):
-        provider_flags(None, None, None, typed)
+        ModelFlags(price=typed).provider_flags()
 
 
 def test_a_price_is_read_as_people_type_it():
-    assert provider_flags(None, None, None, " $0.30, $1.2").price == (0.3, 1.2)
+    assert ModelFlags(price=" $0.30, $1.2").provider_flags().price == (0.3, 1.2)
 
 
 @pytest.mark.parametrize("typed", [LOCAL, f" {LOCAL}/ ", f"{LOCAL}/chat/completions", f"{LOCAL}/messages"])

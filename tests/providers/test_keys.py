@@ -3,7 +3,7 @@ import traceback
 
 import pytest
 
-from loom_pipeline.cli.provider_options import provider_flags
+from loom_pipeline.cli.provider_options import ModelFlags
 from loom_pipeline.errors import InputError, ProviderError
 from loom_pipeline.providers.choice import ProviderFlags, choose_provider, replay_choice
 from tests.model_server import Fault, ModelServer
@@ -53,7 +53,7 @@ def test_a_dummy_key_is_not_cut_out_of_ordinary_text(model_server, monkeypatch):
 )
 def test_a_url_that_may_hold_a_secret_is_refused_unquoted(url):
     flags = ProviderFlags(provider="compatible", model="m", base_url=f"http://{url}")
-    for use in (lambda: choose_provider(flags), lambda: provider_flags(None, None, flags.base_url, None)):
+    for use in (lambda: choose_provider(flags), ModelFlags(base_url=flags.base_url).provider_flags):
         with pytest.raises(InputError) as raised:
             use()
         assert "7Qx" not in str(raised.value) + repr(flags)

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from loom_pipeline.errors import InvalidReply
 from loom_pipeline.providers.json_text import is_cut_off
-from loom_pipeline.providers.remembered import NotRemembered, RememberedModel
+from loom_pipeline.providers.reply_cache import CachedModel, NotCached
 from loom_pipeline.providers.structured import ask_json
 from loom_pipeline.storage import RecordStore
 from tests.model_server import Fault
@@ -74,7 +74,7 @@ def test_no_valid_try_is_an_error(model_server):
 def test_a_stored_reply_does_not_answer_two_reasks(model_server, tmp_path):
     model_server.script('{"word": "cat"}', '{"word": "cat"}', '{"word": "cwm"}')
     store = RecordStore(tmp_path)
-    parsed = ask(model_server, lambda model: ask_json(RememberedModel(model, store), HELLO, Word, no_vowels))
+    parsed = ask(model_server, lambda model: ask_json(CachedModel(model, store), HELLO, Word, no_vowels))
     assert parsed.word == "cwm"
 
 
@@ -82,14 +82,14 @@ def test_a_reply_is_paid_for_once_in_its_scope(model_server, tmp_path):
     store = RecordStore(tmp_path)
 
     async def twice_at_once(model):
-        remembered = RememberedModel(model, store, "scope")
-        return await asyncio.gather(remembered.complete(HELLO), remembered.complete(HELLO))
+        cached = CachedModel(model, store, "scope")
+        return await asyncio.gather(cached.complete(HELLO), cached.complete(HELLO))
 
     first, second = ask(model_server, twice_at_once)
-    offline = RememberedModel(None, store, "scope")
+    offline = CachedModel(None, store, "scope")
     assert asyncio.run(offline.complete(HELLO)) == first == second == offline.last_reply
     assert offline.usage == first.usage and model_server.stats.calls == 1
-    with pytest.raises(NotRemembered):
+    with pytest.raises(NotCached):
         asyncio.run(offline.complete(replace(HELLO, max_tokens=5)))
-    with pytest.raises(NotRemembered):
-        asyncio.run(RememberedModel(None, store, "other").complete(HELLO))
+    with pytest.raises(NotCached):
+        asyncio.run(CachedModel(None, store, "other").complete(HELLO))

@@ -16,7 +16,7 @@ from loom_pipeline.hashing import digest, seeded_random
 from loom_pipeline.languages import get_language, language_codes
 from loom_pipeline.languages.calendar_names import MONTHS
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
-from loom_pipeline.providers.remembered import paying_once
+from loom_pipeline.providers.reply_cache import paying_once
 from loom_pipeline.providers.structured import ask_json
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.bible import Bible

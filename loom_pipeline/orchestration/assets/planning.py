@@ -27,7 +27,7 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
             story = runtime.story(group.source)
         except InputError as error:
             yield from refused(error)
-        runtime.require_means(story)
+        runtime.check_ready_to_write(story)
         story.remember()
         for warning in story.loaded.warnings:
             context.log.warning("%s", warning)

@@ -45,7 +45,7 @@ def question_asset(group: StoryGroup) -> dg.AssetsDefinition:
         _, gated = latest_gated(runtime.instance, story.store, story.name, GatedCorpus) or (None, None)
         if gated is None or gated.stamp != current_stamp(story, survey):
             raise explain_not_current(story, survey)
-        runtime.require_means(story)
+        runtime.check_ready_to_write(story)
         asked = asyncio.run(_ask(runtime, story, gated.corpus))
         if errors := errors_in(check_questions(gated.corpus, asked.questions)):
             lines = list_sessions([finding.message for finding in errors])

@@ -141,7 +141,7 @@ def _write_sessions(
 ) -> Generator[SessionEvent, None, LoomError | None]:
     """Announce each session as it finishes, so that a killed run keeps them. Returns what went wrong."""
     story, survey, options = runtime.story(group.source), runtime.survey(group.source), runtime.options
-    runtime.require_means(story)
+    runtime.check_ready_to_write(story)
     story.remember()
     order = WorkOrder(indexes, options.force, options.cascade, options.concurrency)
 

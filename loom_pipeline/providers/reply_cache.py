@@ -1,4 +1,4 @@
-"""Stored replies, so that an interrupted or repeated step never pays twice."""
+"""The reply cache, so that an interrupted or repeated step never pays twice."""
 
 import asyncio
 from collections.abc import Iterator
@@ -16,11 +16,11 @@ KIND = "replies"
 _asking: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
 
 
-class NotRemembered(LoomError):
+class NotCached(LoomError):
     """A reply is needed that was never stored, and no model may be called."""
 
 
-class RememberedModel:
+class CachedModel:
     """Answers from the store when it can. `scope` holds whatever else should make a reply differ."""
 
     def __init__(self, model: ChatModel | None, store: RecordStore, scope: str = "") -> None:
@@ -49,7 +49,7 @@ class RememberedModel:
 
     async def _ask(self, key: str, request: Request) -> Reply:
         if self._model is None:
-            raise NotRemembered(
+            raise NotCached(
                 f"No reply is stored for a {request.purpose} request, and this run may not call a model."
             )
         reply = await self._model.complete(request)
@@ -58,11 +58,11 @@ class RememberedModel:
 
 
 @contextmanager
-def paying_once(model: ChatModel | None, store: RecordStore, scope: str) -> Iterator[RememberedModel]:
+def paying_once(model: ChatModel | None, store: RecordStore, scope: str) -> Iterator[CachedModel]:
     """An interrupted step gets its stored replies back. One that ended in nonsense starts afresh."""
-    remembered = RememberedModel(model, store, scope)
+    cached = CachedModel(model, store, scope)
     try:
-        yield remembered
+        yield cached
     except InvalidReply:
-        remembered.set_aside()
+        cached.set_aside()
         raise

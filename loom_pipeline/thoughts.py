@@ -1,0 +1,26 @@
+"""The thoughts that a reasoning model writes before its answer."""
+
+import re
+
+_OPENING = re.compile(r"\s*<(think|thinking|thought)>")
+# Some chat templates put the opening tag in the prompt, so that the reply holds only the closing one.
+_LONE_CLOSING = "</think>"
+
+
+def without_thoughts(text: str) -> str:
+    """The answer alone. It is empty if the thoughts never end, and a text without thoughts is unchanged."""
+    return split_thoughts(text)[1]
+
+
+def split_thoughts(text: str) -> tuple[str, str]:
+    """The thoughts, and the answer. Thoughts come first: a pair of tags later in the text is part of it."""
+    thoughts, start = [], 0
+    before, closing, _ = text.partition(_LONE_CLOSING)
+    if closing and "<think>" not in before:
+        thoughts, start = [before], len(before) + len(closing)
+    while opening := _OPENING.match(text, start):
+        closing = f"</{opening[1]}>"
+        end = text.find(closing, opening.end())
+        thoughts.append(text[opening.end() : end if end >= 0 else None])
+        start = end + len(closing) if end >= 0 else len(text)
+    return "\n".join(thoughts).strip(), text[start:].lstrip() if start else text
