@@ -19,6 +19,7 @@ from loom_pipeline.cli.evaluate import evaluate, score
 from loom_pipeline.cli.generate import generate, plan
 from loom_pipeline.cli.new import new
 from loom_pipeline.cli.review import review
+from loom_pipeline.decoding import decode_text
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.version import __version__
 
@@ -77,11 +78,11 @@ def main() -> None:
 
 def _load_env_file(path: Path) -> None:
     if path.is_file():
-        is_utf16 = path.read_bytes().startswith((b"\xff\xfe", b"\xfe\xff"))
+        text = decode_text(path.read_bytes(), str(path.absolute()))
         try:
-            load_dotenv(path, encoding="utf-16" if is_utf16 else "utf-8-sig")
+            load_dotenv(stream=io.StringIO(text, newline=None))
         except ValueError as error:
-            raise InputError(f"{path.absolute()} is not UTF-8 text. Save it as UTF-8.") from error
+            raise InputError(f"{path.absolute()} cannot be used: {error}. Save it as plain text.") from error
 
 
 class _NoticeHandler(logging.Handler):

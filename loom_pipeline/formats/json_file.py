@@ -1,41 +1,151 @@
-"""JSON and JSON Lines files, in the encodings that editors and shells save them in."""
+"""JSON and JSON Lines files, read one value at a time."""
 
+import hashlib
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from loom_pipeline.decoding import decode_chunks
 from loom_pipeline.errors import InputError
 from loom_pipeline.storage import without_surrogates
 
+MEGABYTE = 1_000_000
+# Decoded, a value takes several times its size in memory.
+MAX_VALUE_MEGABYTES = 100
+
+_CHUNK_BYTES = 4 * MEGABYTE
+# A token this close to the end of what has been read may be cut short.
+_LONGEST_TOKEN = 64
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
 
 
 def read_json_values(path: Path) -> list[Any]:
     """Each top-level value of the file: one for JSON, one a line for JSON Lines."""
-    text = _read_text(path)
-    # Data frames save a missing value as NaN.
-    decoder = json.JSONDecoder(object_pairs_hook=_refuse_repeated_keys, parse_constant=lambda _: None)
-    values = []
-    position = _skip_space(text, 0)
-    try:
-        while position < len(text):
-            value, end = decoder.raw_decode(text, position)
-            values.append(value)
-            position = _skip_space(text, end)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path}, line {error.lineno}, column {error.colno}: this is not JSON ({error.msg}). "
-            "Mend it there, or check that the file is whole."
-        ) from error
-    except (ValueError, RecursionError) as error:
-        cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise InputError(f"{path} cannot be read as JSON: {cause}.") from error
-    if not values:
-        raise InputError(f"{path} is empty. Give a file that holds JSON.")
-    return values
+    return list(JsonStream(path).values())
+
+
+class JsonStream:
+    """One pass over a file. Memory grows with its largest value, not with its size."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.bytes_read = 0
+        self._digest = hashlib.sha256()
+        self._chunks = decode_chunks(self._read_bytes(), str(path))
+        # Data frames save a missing value as NaN.
+        self._decoder = json.JSONDecoder(
+            object_pairs_hook=_refuse_repeated_keys, parse_constant=lambda _: None
+        )
+        self._text = ""
+        self._position = 0
+        # What came before `_text`, for the place of an error.
+        self._lines_before = self._columns_before = 0
+
+    @property
+    def sha256(self) -> str:
+        """Of the bytes read so far: the whole file's, once its values have run out."""
+        return self._digest.hexdigest()
+
+    def __iter__(self) -> Iterator[Any]:
+        """Each line of JSON Lines, or each entry of a top-level list."""
+        self._refuse_empty()
+        while opening := self._peek():
+            if opening == "[":
+                yield from self._list_entries()
+            else:
+                yield self._value()
+
+    def values(self) -> Iterator[Any]:
+        """Each top-level value, whole."""
+        self._refuse_empty()
+        while self._peek():
+            yield self._value()
+
+    def _refuse_empty(self) -> None:
+        if not self._peek():
+            raise InputError(f"{self.path} is empty. Give a file that holds JSON.")
+
+    def _list_entries(self) -> Iterator[Any]:
+        self._position += 1
+        while self._peek() != "]":
+            yield self._value()
+            if self._peek() == ",":
+                self._position += 1
+            elif self._peek() != "]":
+                raise self._syntax_error(json.JSONDecodeError("Expecting ','", self._text, self._position))
+        self._position += 1
+
+    def _peek(self) -> str:
+        """The next character that is no space; nothing at the end of the file."""
+        while True:
+            space = _SPACE.match(self._text, self._position)
+            self._position = space.end() if space else self._position
+            if self._position < len(self._text) or not self._read_more():
+                return self._text[self._position : self._position + 1]
+
+    def _value(self) -> Any:
+        while True:
+            try:
+                value, end = self._decoder.raw_decode(self._text, self._position)
+            except json.JSONDecodeError as error:
+                is_cut = error.msg.startswith("Unterminated") or len(self._text) - error.pos < _LONGEST_TOKEN
+                if not (is_cut and self._read_more()):
+                    raise self._syntax_error(error) from error
+            except (ValueError, RecursionError) as error:
+                cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
+                raise InputError(f"{self.path} cannot be read as JSON: {cause}.") from error
+            else:
+                may_go_on = isinstance(value, int | float) and len(self._text) - end < _LONGEST_TOKEN
+                if not (may_go_on and self._read_more()):
+                    self._position = end
+                    return value
+
+    def _read_more(self) -> bool:
+        """Doubles what is waiting, so that a long value is decoded only a few times."""
+        waiting = len(self._text) - self._position
+        room = MAX_VALUE_MEGABYTES * MEGABYTE - waiting
+        if room < 0:
+            raise InputError(
+                f"{self.path} holds a single JSON value of over {MAX_VALUE_MEGABYTES} MB, which is Loom's "
+                "limit. Split it into smaller ones."
+            )
+        added: list[str] = []
+        for chunk in self._chunks:
+            added.append(chunk)
+            if sum(map(len, added)) > min(waiting, room):
+                break
+        if not added:
+            return False
+        line_start = self._text.rfind("\n", 0, self._position) + 1
+        self._lines_before += self._text.count("\n", 0, self._position)
+        self._columns_before = self._position - line_start + (0 if line_start else self._columns_before)
+        self._text, self._position = "".join([self._text[self._position :], *added]), 0
+        return True
+
+    def _read_bytes(self) -> Iterator[bytes]:
+        try:
+            with self.path.open("rb") as file:
+                while chunk := file.read(_CHUNK_BYTES):
+                    self._digest.update(chunk)
+                    self.bytes_read += len(chunk)
+                    yield chunk
+        except IsADirectoryError as error:
+            raise InputError(
+                f"{self.path} is a folder. Give the JSON file in it, such as locomo.json."
+            ) from error
+        except OSError as error:
+            raise InputError(f"Cannot read {self.path}: {error.strerror}. Check the path.") from error
+
+    def _syntax_error(self, error: json.JSONDecodeError) -> InputError:
+        column = error.colno + (self._columns_before if error.lineno == 1 else 0)
+        return InputError(
+            f"{self.path}, line {self._lines_before + error.lineno}, column {column}: this is not JSON "
+            f"({error.msg}). Fix it there, or check that the file is whole."
+        )
 
 
 def kind_of(value: object) -> str:
@@ -52,25 +162,6 @@ def as_text(value: object) -> str | None:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return str(value)
     return None
-
-
-def _read_text(path: Path) -> str:
-    try:
-        content = path.read_bytes()
-    except IsADirectoryError as error:
-        raise InputError(f"{path} is a folder. Give the JSON file in it, such as locomo.json.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from error
-
-
-def _skip_space(text: str, position: int) -> int:
-    space = _SPACE.match(text, position)
-    return space.end() if space else position
 
 
 def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from loom_pipeline.formats.authorship import describe_authorship
+from loom_pipeline.formats.export_format import ExportFormat
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.languages.calendar_names import MONTHS
 from loom_pipeline.story.bible import Bible, Event, Role
@@ -171,3 +172,12 @@ def _session_extras(session: Session) -> dict[str, Any]:
             for said in turn.values
         ],
     }
+
+
+FORMAT = ExportFormat(
+    name="locomo",
+    description="`locomo.json`: the conversation and its questions.",
+    files=("locomo.json",),
+    write=lambda data: {"locomo.json": dump_samples(data.samples)},
+    is_default=True,
+)

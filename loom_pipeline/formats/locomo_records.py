@@ -1,13 +1,15 @@
-"""A LoCoMo-shaped file as typed records. `locomo_reader` makes them."""
+"""A dataset as typed records. They follow LoCoMo, and every other layout is read into them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import cached_property
 from typing import Any, Literal
 
 from loom_pipeline.languages import Language, detect_language, get_language, language_codes
 from loom_pipeline.story.question import ADVERSARIAL
+
+Layout = Literal["locomo", "longmemeval", "beam"]
 
 _TURNS_THAT_SHOW_THE_LANGUAGE = 200
 
@@ -24,7 +26,7 @@ class Departure:
 
 @dataclass(frozen=True)
 class SampleTurn:
-    # In its standard spelling, such as "D2:1"; made from the turn's place where the file has none.
+    # Such as "D2:1", or the file's own kind of id. Made from the turn's place where the file has none.
     dia_id: str
     speaker: str
     text: str
@@ -33,6 +35,8 @@ class SampleTurn:
     # Its place among all of the sample's turns, from 0.
     position: int
     raw: Mapping[str, Any] = field(repr=False, compare=False)
+    # Its own timestamp, in local time.
+    at: datetime | None = None
 
     @property
     def text_and_caption(self) -> str:
@@ -76,8 +80,11 @@ class SampleQuestion:
     raw_evidence: tuple[str, ...]
     evidence: tuple[str, ...]
     raw: Mapping[str, Any] = field(repr=False, compare=False)
-    # Loom's own keys, empty in other files.
+    # Where the file lists several right answers, those after the first.
+    other_answers: tuple[str, ...] = ()
+    asked_at: datetime | None = None
     id: str | None = None
+    # Loom's own keys, empty in most other files.
     type: str | None = None
     source: str | None = None
     fact: str | None = None
@@ -87,10 +94,25 @@ class SampleQuestion:
     also_said_in: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     superseded: tuple[str, ...] = ()
+    question_first_person: str | None = None
+    certified: bool = False
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Every right answer."""
+        return () if self.answer is None else (self.answer, *self.other_answers)
 
     @property
     def is_adversarial(self) -> bool:
         return self.category == ADVERSARIAL
+
+
+@dataclass(frozen=True)
+class SampleCheckpoint:
+    """Questions to ask straight after a session, with the answers that hold then."""
+
+    after_session: int
+    questions: tuple[SampleQuestion, ...]
 
 
 @dataclass(frozen=True)
@@ -155,6 +177,9 @@ class Sample:
     loom: LoomExtras | None
     departures: tuple[Departure, ...]
     raw: Mapping[str, Any] = field(repr=False, compare=False)
+    checkpoints: tuple[SampleCheckpoint, ...] = ()
+    # Of the file that it was read from. `raw` is LoCoMo-shaped all the same.
+    layout: Layout = "locomo"
 
     @cached_property
     def turns(self) -> tuple[SampleTurn, ...]:
@@ -179,3 +204,28 @@ class Sample:
     def evidence_turns(self, question: SampleQuestion) -> list[SampleTurn]:
         """The cited turns that exist, in the order cited."""
         return [self.turns_by_id[dia_id] for dia_id in question.evidence if dia_id in self.turns_by_id]
+
+    def role_of(self, turn: SampleTurn) -> Literal["user", "assistant"]:
+        return "user" if turn.speaker == self.speaker_a else "assistant"
+
+    def time_of(self, turn: SampleTurn) -> datetime | None:
+        return turn.at or self.sessions_by_number[turn.session].start
+
+    def asked_at(self, question: SampleQuestion) -> datetime | None:
+        """The question's own date, else the day after the last session."""
+        return question.asked_at or self._day_after
+
+    @cached_property
+    def _day_after(self) -> datetime | None:
+        last = max((session.start for session in self.sessions if session.start), default=None)
+        return last and min(last, datetime.max - timedelta(days=1)) + timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Dataset:
+    samples: tuple[Sample, ...]
+    layout: Layout
+    # What a user should know before trusting a result on this file, each a whole sentence or two.
+    notices: tuple[str, ...]
+    # Of the file's bytes.
+    sha256: str

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from loom_pipeline.formats.export_format import ExportData, ExportFormat, Files
 from loom_pipeline.formats.exported_sessions import ExportedSession, exported_sessions, role_of
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.hashing import digest
@@ -11,12 +12,36 @@ from loom_pipeline.languages import get_language
 from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.story.question import ADVERSARIAL
 
+_LARGE_BYTES = 200_000_000
 # Every other type is named after where its evidence lies.
 _TYPES = {
     "preference": "single-session-preference",
     "update": "knowledge-update",
     **dict.fromkeys(("when", "order", "duration", "as-of"), "temporal-reasoning"),
 }
+
+
+def _write(data: ExportData) -> Files:
+    size = estimated_bytes(data.samples)
+    if size > _LARGE_BYTES:
+        data.notify(
+            f"longmemeval.json takes about {size // 1_000_000:,} MB: that format repeats the whole history "
+            "for each question. A smaller --qa shrinks it."
+        )
+    if any(corpus.bible.partner for corpus in data.corpora):
+        data.notify(
+            "In longmemeval.json the partner is the assistant. LongMemEval retrieves from user turns alone, "
+            "so it finds no evidence for questions about the partner."
+        )
+    return {"longmemeval.json": stream_entries(data.samples)}
+
+
+FORMAT = ExportFormat(
+    name="longmemeval",
+    description="`longmemeval.json`: one entry for each question, with the whole history.",
+    files=("longmemeval.json",),
+    write=_write,
+)
 
 
 def stream_entries(samples: Iterable[Mapping[str, Any]]) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """`review.yaml`: a list of decisions that only grows, so that a person's comments and layout stay."""
 
-import codecs
 import re
 import sys
 import textwrap
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import yaml
 
+from loom_pipeline.decoding import decode_text
 from loom_pipeline.errors import InputError
 from loom_pipeline.review.entries import (
     FORMAT_VERSION,
@@ -42,12 +42,7 @@ def read_review_text(path: Path) -> str:
         return ""
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check it and its permissions.") from error
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return re.sub("\r\n?", "\n", content.decode("utf-16" if is_utf16 else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: This is not UTF-8 text. Save the file as UTF-8.") from error
+    return re.sub("\r\n?", "\n", decode_text(content, str(path)))
 
 
 def parse_decisions(text: str, source: str) -> tuple[Decision, ...]:

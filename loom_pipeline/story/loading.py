@@ -1,11 +1,11 @@
 """Load a bible, or report every mistake in it."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from loom_pipeline.decoding import decode_text
 from loom_pipeline.errors import InputError
 from loom_pipeline.story.bible import Bible
 from loom_pipeline.story.limits import MAX_BYTES, MAX_MEGABYTES
@@ -36,7 +36,7 @@ def load_bible(path: Path) -> LoadedBible:
             f"Cannot read {path}: {error.strerror}. Check the path and its permissions."
         ) from error
     _refuse_oversize(len(data), str(path))
-    return parse_bible(_decode(data, str(path)), str(path))
+    return parse_bible(decode_text(data, str(path)), str(path))
 
 
 @lru_cache(maxsize=16)
@@ -63,18 +63,3 @@ def parse_bible(text: str, source: str = "story.yaml") -> LoadedBible:
 def _refuse_oversize(size: int, source: str) -> None:
     if size > MAX_BYTES:
         raise InputError(f"{source} is over the limit of {MAX_MEGABYTES} MB for a bible. Split the story.")
-
-
-def _decode(data: bytes, source: str) -> str:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # UTF-32, and UTF-16 without its mark, would decode, but as nonsense.
-    if data.startswith(codecs.BOM_UTF32_LE) or (not is_utf16 and b"\0" in data[:4]):
-        raise InputError(f"{source}:1: The file is not UTF-8 text. Save it as UTF-8.")
-    encoding = "utf-16" if is_utf16 else "utf-8"
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, errors="replace").count("\n") + 1
-        raise InputError(
-            f"{source}:{line}: This line is not {encoding.upper()} text. Save the file as UTF-8."
-        ) from error

@@ -24,7 +24,7 @@ def test_a_clean_bible_is_read():
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
 def test_marked_encodings_and_line_ends(tmp_path, encoding, line_end):
     text = changed("Yusuf Demir", "Yusuf Çelik 棋")
     path = tmp_path / "story.yaml"
@@ -33,13 +33,10 @@ def test_marked_encodings_and_line_ends(tmp_path, encoding, line_end):
     assert (loaded.text, loaded.bible.persona.name) == (text, "Yusuf Çelik 棋")
 
 
-@pytest.mark.parametrize(
-    ("encoding", "line"), [("cp1252", 2), ("utf-16-le", 1), ("utf-16-be", 1), ("utf-32", 1)]
-)
-def test_other_encodings_are_told_to_be_saved_as_utf8(tmp_path, encoding, line):
+def test_another_encoding_is_told_to_be_saved_as_utf8(tmp_path):
     path = tmp_path / "story.yaml"
-    path.write_bytes(codecs.encode(changed("Demir", "Çelik"), encoding))
-    with pytest.raises(InputError, match=rf"story.yaml:{line}: .* as UTF-8"):
+    path.write_bytes(codecs.encode(changed("Demir", "Çelik"), "cp1252"))
+    with pytest.raises(InputError, match=r"story.yaml:2: .* as UTF-8"):
         load_bible(path)
 
 

@@ -8,9 +8,9 @@ from loom_pipeline.checks.audit.adversarial import check_adversarial
 from loom_pipeline.checks.audit.answer_dates import check_dates
 from loom_pipeline.checks.audit.dialogue import check_dialogue_dates, check_repetition
 from loom_pipeline.checks.audit.duplicates import check_duplicates
-from loom_pipeline.checks.audit.pointers import check_pointers
-from loom_pipeline.checks.audit.reading import SampleReading
-from loom_pipeline.checks.audit.recorded import RecordedTruth
+from loom_pipeline.checks.audit.evidence_ids import check_evidence_ids
+from loom_pipeline.checks.audit.recorded_truth import RecordedTruth
+from loom_pipeline.checks.audit.sample_index import SampleIndex
 from loom_pipeline.checks.audit.speakers import check_speaker
 from loom_pipeline.checks.audit.stats import dataset_stats
 from loom_pipeline.checks.audit.structure import check_sample_ids, check_structure
@@ -39,27 +39,27 @@ def audit(samples: Sequence[Sample]) -> AuditReport:
 
 
 def _check_sample(sample: Sample) -> Iterator[Finding]:
-    reading = SampleReading(sample)
-    recorded = RecordedTruth(reading)
+    index = SampleIndex(sample)
+    recorded = RecordedTruth(index)
     yield from check_structure(sample)
-    yield from check_duplicates(reading)
+    yield from check_duplicates(index)
     for question in sample.questions:
-        yield from check_pointers(reading, question)
+        yield from check_evidence_ids(index, question)
         if question.is_adversarial:
-            yield from check_quotes(reading, question)
-            yield from check_adversarial(reading, question)
+            yield from check_quotes(index, question)
+            yield from check_adversarial(index, question)
             continue
-        doubts = [
+        problems = [
             *recorded.check(question),
-            *check_quotes(reading, question),
-            *check_speaker(reading, question),
-            *check_dates(reading, question),
-            *check_support(reading, question),
+            *check_quotes(index, question),
+            *check_speaker(index, question),
+            *check_dates(index, question),
+            *check_support(index, question),
         ]
         # One finding a code is enough to send someone to a question; an error goes before a warning.
         worst: dict[str, Finding] = {}
-        for doubt in sorted(doubts, key=lambda doubt: doubt.severity != "error"):
-            worst.setdefault(doubt.code, doubt)
+        for problem in sorted(problems, key=lambda problem: problem.severity != "error"):
+            worst.setdefault(problem.code, problem)
         yield from worst.values()
     yield from recorded.check_filler()
     yield from check_dialogue_dates(sample)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import combinations
 
-from loom_pipeline.checks.audit.reading import SampleReading, quoted, without
+from loom_pipeline.checks.audit.sample_index import SampleIndex, quoted, without
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
 from loom_pipeline.languages.date_mention import DateMention
@@ -40,18 +40,18 @@ class _Dated:
         return f"{self.turn.dia_id}, on {self.day}, {f'says {said}' if said else 'names no other time'}"
 
 
-def check_dates(reading: SampleReading, question: SampleQuestion) -> Iterator[Finding]:
-    turns = [(turn, reading.day_of(turn)) for turn in reading.sample.evidence_turns(question)]
+def check_dates(index: SampleIndex, question: SampleQuestion) -> Iterator[Finding]:
+    turns = [(turn, index.day_of(turn)) for turn in index.sample.evidence_turns(question)]
     days = [day for _, day in turns if day]
     if not question.answer or not days or len(days) < len(turns):
         return
-    cues, dates = reading.cues, reading.language.dates
+    cues, dates = index.cues, index.language.dates
     answer = _RUN_TOGETHER.sub(" ", question.answer)
     given = [mention for mention in dates.find(answer, days[0]) if not mention.is_relative or mention.repeats]
     for fault in dates.faults(answer, days[0]) if given else ():
         if not any(fault.text in turn.text for turn, _ in turns):
             message = f"The answer {quoted(answer)} does not fit the calendar: {fault.reason}."
-            yield reading.finding(_CODE, "error", message, question)
+            yield index.finding(_CODE, "error", message, question)
             return
     named = [mention for mention in dates.find(question.question, days[0]) if not mention.is_relative]
     asked = [m for m in named if not m.repeats] or [m for m in named if m.repeats == "yearly"]
@@ -59,34 +59,34 @@ def check_dates(reading: SampleReading, question: SampleQuestion) -> Iterator[Fi
     is_order = bool(cues.asks_earlier.search(question.question))
     if not (given or asked or is_interval or is_order):
         return
-    evidence = [_read_turn(reading, turn, day) for (turn, _), day in zip(turns, days, strict=True)]
-    doubt = None
+    evidence = [_read_turn(index, turn, day) for (turn, _), day in zip(turns, days, strict=True)]
+    problem = None
     if is_interval:
-        doubt = _wrong_interval(reading, answer, evidence)
+        problem = _wrong_interval(index, answer, evidence)
     elif is_order:
-        doubt = _wrong_order(reading, question.question, answer, evidence)
-    elif len(given) == 1 and _asks_for_date(reading, question, answer, given[0]):
-        doubt = _wrong_weekday(given[0], evidence) or _wrong_date(
-            reading, question, answer, given[0], evidence
+        problem = _wrong_order(index, question.question, answer, evidence)
+    elif len(given) == 1 and _asks_for_date(index, question, answer, given[0]):
+        problem = _wrong_weekday(given[0], evidence) or _wrong_date(
+            index, question, answer, given[0], evidence
         )
     elif len(asked) == 1 and question.category != TEMPORAL:
-        doubt = _wrong_premise(reading, question, asked[0], evidence)
-    if doubt:
-        message = f"{doubt}, but {'; '.join(each.describe() for each in evidence[:3])}."
-        yield reading.finding(_CODE, "warning", message, question, evidence[0].turn)
+        problem = _wrong_premise(index, question, asked[0], evidence)
+    if problem:
+        message = f"{problem}, but {'; '.join(each.describe() for each in evidence[:3])}."
+        yield index.finding(_CODE, "warning", message, question, evidence[0].turn)
 
 
-def _read_turn(reading: SampleReading, turn: SampleTurn, day: date) -> _Dated:
-    mentions = [mention for mention in reading.language.dates.find(turn.text, day) if mention.readings]
+def _read_turn(index: SampleIndex, turn: SampleTurn, day: date) -> _Dated:
+    mentions = [mention for mention in index.language.dates.find(turn.text, day) if mention.readings]
     rest = without(turn.text, mentions)
-    is_vague = reading.cues.vague_time.search(rest) or reading.cues.duration.search(rest)
+    is_vague = index.cues.vague_time.search(rest) or index.cues.duration.search(rest)
     return _Dated(turn, day, mentions, bool(is_vague))
 
 
-def _asks_for_date(reading: SampleReading, question: SampleQuestion, answer: str, given: DateMention) -> bool:
-    if reading.cues.asks_when.search(question.question):
+def _asks_for_date(index: SampleIndex, question: SampleQuestion, answer: str, given: DateMention) -> bool:
+    if index.cues.asks_when.search(question.question):
         return True
-    is_only_a_date = not reading.words(without(answer, [given]))
+    is_only_a_date = not index.words(without(answer, [given]))
     # Four digits alone may be any number.
     return question.category == TEMPORAL and is_only_a_date and not given.text.isdigit()
 
@@ -101,41 +101,41 @@ def _wrong_weekday(given: DateMention, evidence: list[_Dated]) -> str | None:
 
 
 def _wrong_date(
-    reading: SampleReading, question: SampleQuestion, answer: str, given: DateMention, evidence: list[_Dated]
+    index: SampleIndex, question: SampleQuestion, answer: str, given: DateMention, evidence: list[_Dated]
 ) -> str | None:
     if (
         not given.readings
         or given.repeats == "weekly"
-        or reading.cues.approximate.search(without(answer, [given]))
+        or index.cues.approximate.search(without(answer, [given]))
     ):
         return None
-    topic = reading.topic(question.question)
+    topic = index.topic(question.question)
     for each in evidence:
         if _gap(given.readings, each.spans) == 0:
             return None
         # A time in a sentence on another subject leaves the event undated.
         is_recent = _gap(given.readings, [Span(each.day, each.day)]) <= (0 if each.mentions else _RECENT_DAYS)
-        if (is_recent or each.is_vague) and not _mentions_about(reading, each, topic):
+        if (is_recent or each.is_vague) and not _mentions_about(index, each, topic):
             return None
-    if not any(each.mentions for each in evidence) and _is_dated_nearby(reading, given, evidence):
+    if not any(each.mentions for each in evidence) and _is_dated_nearby(index, given, evidence):
         return None
     return f"The answer is {quoted(answer)}"
 
 
 def _wrong_premise(
-    reading: SampleReading, question: SampleQuestion, asked: DateMention, evidence: list[_Dated]
+    index: SampleIndex, question: SampleQuestion, asked: DateMention, evidence: list[_Dated]
 ) -> str | None:
     """The question dates its event: in the wrong year, say, or by the session in which it was told."""
-    cues, text = reading.cues, question.question
+    cues, text = index.cues, question.question
     if not asked.readings or cues.date_is_bound.search(text[: asked.start]) or asked.text.isdigit():
         return None
-    topic = reading.topic(f"{without(text, [asked])} {question.answer}")
+    topic = index.topic(f"{without(text, [asked])} {question.answer}")
     is_period = asked.first != asked.last and not cues.asks_what_was_said.search(text)
     for each in evidence:
         named = [span for mention in each.mentions for span in mention.readings]
         if named and _gap(asked.readings, named) <= (0 if is_period else _SLACK_DAYS):
             return None
-        about = _mentions_about(reading, each, topic)
+        about = _mentions_about(index, each, topic)
         # Without its year, the date is wrong only against one that the event's own sentence gives.
         if asked.repeats and (not about or any(asked.allows(day) for span in named for day in span)):
             return None
@@ -149,8 +149,8 @@ def _wrong_premise(
     return f"The question says {quoted(asked.text)}"
 
 
-def _wrong_interval(reading: SampleReading, answer: str, evidence: list[_Dated]) -> str | None:
-    cues = reading.cues
+def _wrong_interval(index: SampleIndex, answer: str, evidence: list[_Dated]) -> str | None:
+    cues = index.cues
     lengths = list(cues.duration.finditer(answer))
     is_stated = any(cues.duration.search(without(each.turn.text, each.mentions)) for each in evidence)
     if len(lengths) != 1 or is_stated or len(evidence) == len(evidence[0].mentions) == 1:
@@ -172,14 +172,14 @@ def _wrong_interval(reading: SampleReading, answer: str, evidence: list[_Dated])
     return f"The answer is {quoted(answer)} for events {apart} apart"
 
 
-def _wrong_order(reading: SampleReading, question: str, answer: str, evidence: list[_Dated]) -> str | None:
+def _wrong_order(index: SampleIndex, question: str, answer: str, evidence: list[_Dated]) -> str | None:
     if len(evidence) != 2 or not all(each.mentions for each in evidence):
         return None
-    named = reading.topic(answer)
-    other = reading.topic(question) - named
-    first, second = (reading.words_of([each.turn]) for each in evidence)
-    leaning = reading.share_in(named, first) - reading.share_in(named, second)
-    if leaning * (reading.share_in(other, first) - reading.share_in(other, second)) >= 0:
+    named = index.topic(answer)
+    other = index.topic(question) - named
+    first, second = (index.words_of([each.turn]) for each in evidence)
+    leaning = index.share_in(named, first) - index.share_in(named, second)
+    if leaning * (index.share_in(other, first) - index.share_in(other, second)) >= 0:
         return None
     chosen, passed_over = evidence if leaning > 0 else reversed(evidence)
     if min(span.first for span in chosen.spans) > max(span.last for span in passed_over.spans):
@@ -187,16 +187,14 @@ def _wrong_order(reading: SampleReading, question: str, answer: str, evidence: l
     return None
 
 
-def _mentions_about(reading: SampleReading, dated: _Dated, topic: frozenset[str]) -> list[DateMention]:
-    sentence = reading.best_sentence(dated.turn.text, topic)
+def _mentions_about(index: SampleIndex, dated: _Dated, topic: frozenset[str]) -> list[DateMention]:
+    sentence = index.best_sentence(dated.turn.text, topic)
     start = dated.turn.text.find(sentence)
     return [mention for mention in dated.mentions if start <= mention.start < start + len(sentence)]
 
 
-def _is_dated_nearby(reading: SampleReading, given: DateMention, evidence: list[_Dated]) -> bool:
-    near = [
-        _read_turn(reading, turn, each.day) for each in evidence for turn in reading.around([each.turn], 2)
-    ]
+def _is_dated_nearby(index: SampleIndex, given: DateMention, evidence: list[_Dated]) -> bool:
+    near = [_read_turn(index, turn, each.day) for each in evidence for turn in index.around([each.turn], 2)]
     return any(each.is_vague or _gap(given.readings, each.spans) == 0 for each in near)
 
 

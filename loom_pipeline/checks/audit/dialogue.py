@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.reading import ids_of, quoted
+from loom_pipeline.checks.audit.sample_index import ids_of, quoted
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.checks.temporal import lint_text
 from loom_pipeline.formats.locomo_records import Sample, SampleTurn

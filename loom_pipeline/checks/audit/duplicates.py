@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.reading import SampleReading, quoted
+from loom_pipeline.checks.audit.sample_index import SampleIndex, quoted
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion
 from loom_pipeline.languages.value_matching import spelling_key
@@ -10,14 +10,14 @@ from loom_pipeline.languages.value_matching import spelling_key
 _PUNCTUATION = frozenset(".,;:!?。、()")
 
 
-def check_duplicates(reading: SampleReading) -> Iterator[Finding]:
+def check_duplicates(index: SampleIndex) -> Iterator[Finding]:
     firsts: dict[tuple[str, ...], SampleQuestion] = {}
-    for question in reading.sample.questions:
+    for question in index.sample.questions:
         wording = _wording(question.question)
         first = firsts.setdefault(wording, question)
         if wording and first is not question:
             message = f"This repeats question {first.index}{_conflict(first, question)}."
-            yield reading.finding("question-duplicate", "error", message, question)
+            yield index.finding("question-duplicate", "error", message, question)
 
 
 def _wording(text: str) -> tuple[str, ...]:

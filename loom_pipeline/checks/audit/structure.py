@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from loom_pipeline.checks.audit.reading import quoted
+from loom_pipeline.checks.audit.sample_index import quoted
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_fields import is_standard_id
 from loom_pipeline.formats.locomo_records import Departure, Sample

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.reading import SampleReading, ids_of, quoted
+from loom_pipeline.checks.audit.sample_index import SampleIndex, ids_of, quoted
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
 from loom_pipeline.story.question import OPEN_DOMAIN, SINGLE_HOP
@@ -18,128 +18,128 @@ _OPENING = 4
 _LONGEST_VALUE = 4
 
 
-def check_quotes(reading: SampleReading, question: SampleQuestion) -> Iterator[Finding]:
+def check_quotes(index: SampleIndex, question: SampleQuestion) -> Iterator[Finding]:
     if question.quotes and len(question.quotes) != len(question.raw_evidence):
         message = f"There are {len(question.quotes)} quotes for {len(question.raw_evidence)} cited turns."
-        yield reading.finding("structure", "error", message, question)
+        yield index.finding("structure", "error", message, question)
         return
     for dia_id, quote in zip(question.raw_evidence, question.quotes, strict=False):
-        turn = reading.sample.turns_by_id.get(dia_id)
+        turn = index.sample.turns_by_id.get(dia_id)
         if turn and (not quote.strip() or quote not in turn.text_and_caption):
             message = f"The quote {quoted(quote)} is not in {dia_id}."
-            yield reading.finding(_CODE, "error", message, question, turn)
+            yield index.finding(_CODE, "error", message, question, turn)
 
 
-def check_support(reading: SampleReading, question: SampleQuestion) -> Iterator[Finding]:
-    evidence = reading.sample.evidence_turns(question)
+def check_support(index: SampleIndex, question: SampleQuestion) -> Iterator[Finding]:
+    evidence = index.sample.evidence_turns(question)
     answer = question.answer
     if not (answer and evidence) or question.category == OPEN_DOMAIN:
         return
     if question.source == "computed" and not question.review:
-        if question.type in _SAID_WORD_FOR_WORD and not _is_said_exactly(reading, question, answer, evidence):
+        if question.type in _SAID_WORD_FOR_WORD and not _is_said_exactly(index, question, answer, evidence):
             message = f"The answer {quoted(answer)} is not said in {ids_of(evidence)}."
-            yield reading.finding(_CODE, "error", message, question, evidence[0])
-        if question.type != "list" or reading.sample.loom:
+            yield index.finding(_CODE, "error", message, question, evidence[0])
+        if question.type != "list" or index.sample.loom:
             return
-    doubt = _unsaid_title(reading, f"{question.question} {answer}")
-    if not doubt and not _is_worked_out(reading, question):
-        doubt = (
-            _unsaid_name(reading, question, answer)
-            or _unsaid_number(reading, question, answer, evidence)
-            or _unsaid_answer(reading, question, answer, evidence)
+    problem = _unsaid_title(index, f"{question.question} {answer}")
+    if not problem and not _is_worked_out(index, question):
+        problem = (
+            _unsaid_name(index, question, answer)
+            or _unsaid_number(index, question, answer, evidence)
+            or _unsaid_answer(index, question, answer, evidence)
         )
-        if doubt and _is_said_exactly(reading, question, answer, evidence):
+        if problem and _is_said_exactly(index, question, answer, evidence):
             return
-    if doubt:
-        yield reading.finding(_CODE, "warning", doubt, question, evidence[0])
+    if problem:
+        yield index.finding(_CODE, "warning", problem, question, evidence[0])
 
 
 def _is_said_exactly(
-    reading: SampleReading, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
+    index: SampleIndex, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
 ) -> bool:
-    contains, spellings = reading.language.values.contains, (answer, *question.aliases)
+    contains, spellings = index.language.values.contains, (answer, *question.aliases)
     return any(contains(turn.text_and_caption, spelling) for turn in evidence for spelling in spellings)
 
 
-def _is_worked_out(reading: SampleReading, question: SampleQuestion) -> bool:
-    cues, text = reading.cues, question.question
+def _is_worked_out(index: SampleIndex, question: SampleQuestion) -> bool:
+    cues, text = index.cues, question.question
     kinds = (cues.asks_when, cues.asks_interval, cues.asks_earlier)
     if cues.asks_yes_or_no.match(text) or any(kind.search(text) for kind in kinds):
         return True
     return question.category != SINGLE_HOP and bool(cues.asks_count.search(text))
 
 
-def _unsaid_title(reading: SampleReading, text: str) -> str | None:
-    for title in reading.cues.title.findall(text):
-        if reading.names_in(title):  # An event's description, which the chat words otherwise.
+def _unsaid_title(index: SampleIndex, text: str) -> str | None:
+    for title in index.cues.title.findall(text):
+        if index.names_in(title):  # An event's description, which the chat words otherwise.
             continue
-        words = reading.topic(title)
-        turns = reading.turns_about(words)
-        if words and not any(reading.share_in(words, reading.words_of([turn])) > 0.5 for turn in turns):
+        words = index.topic(title)
+        turns = index.turns_about(words)
+        if words and not any(index.share_in(words, index.words_of([turn])) > 0.5 for turn in turns):
             return f"The title {quoted(title)} is said nowhere in the conversation."
     return None
 
 
-def _unsaid_name(reading: SampleReading, question: SampleQuestion, answer: str) -> str | None:
+def _unsaid_name(index: SampleIndex, question: SampleQuestion, answer: str) -> str | None:
     # A country may rightly be inferred from a city.
-    if reading.cues.name is None or reading.cues.asks_place.search(question.question):
+    if index.cues.name is None or index.cues.asks_place.search(question.question):
         return None
-    for match in reading.cues.name.finditer(answer):
+    for match in index.cues.name.finditer(answer):
         before = answer[: match.start()].rstrip()
         # Any word has a capital at the start of a sentence.
         if not before or before[-1] in ".;:":
             continue
-        words = reading.topic(match[0]) - reading.words(question.question)
-        if words and not any(map(reading.is_said, words)):
+        words = index.topic(match[0]) - index.words(question.question)
+        if words and not any(map(index.is_said, words)):
             return f"{quoted(match[0])} is in the answer, and is said nowhere in the conversation."
     return None
 
 
 def _unsaid_number(
-    reading: SampleReading, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
+    index: SampleIndex, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
 ) -> str | None:
-    if len(reading.words(answer)) > _LONGEST_VALUE:
+    if len(index.words(answer)) > _LONGEST_VALUE:
         return None
-    said = _numbers(reading, " ".join([question.question, *(turn.text_and_caption for turn in evidence)]))
+    said = _numbers(index, " ".join([question.question, *(turn.text_and_caption for turn in evidence)]))
     given = {number.replace(",", "") for number in _NUMBER.findall(answer)}
-    if given - said and said - _numbers(reading, question.question):
+    if given - said and said - _numbers(index, question.question):
         return f"The answer is {quoted(answer)}, but {ids_of(evidence)} has no {min(given - said)}."
     return None
 
 
 def _unsaid_answer(
-    reading: SampleReading, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
+    index: SampleIndex, question: SampleQuestion, answer: str, evidence: list[SampleTurn]
 ) -> str | None:
-    words = reading.topic(answer) - reading.words(question.question)
-    cited = reading.words_of(evidence) | _numbers(reading, " ".join(turn.text for turn in evidence))
+    words = index.topic(answer) - index.words(question.question)
+    cited = index.words_of(evidence) | _numbers(index, " ".join(turn.text for turn in evidence))
     openings = {word[:_OPENING] for word in cited}
-    if not words or reading.names_in(answer) or any(word[:_OPENING] in openings for word in words):
+    if not words or index.names_in(answer) or any(word[:_OPENING] in openings for word in words):
         return None
-    if _numbers(reading, answer) & cited:
+    if _numbers(index, answer) & cited:
         return None
     lacks = f"No word of the answer {quoted(answer)} is in {ids_of(evidence)}"
-    near = reading.around(evidence, _NEARBY_TURNS)
+    near = index.around(evidence, _NEARBY_TURNS)
     saying = (
         turn
-        for turn in (*near, *reading.turns_about(words))
-        if reading.share_in(words, reading.words_of([turn])) >= _MOST_OF_THE_ANSWER
+        for turn in (*near, *index.turns_about(words))
+        if index.share_in(words, index.words_of([turn])) >= _MOST_OF_THE_ANSWER
     )
     source = next(saying, None)
     if source is None:
         # A long answer may be a paraphrase, and one drawn from several turns a summary.
         is_value = len(words) <= _LONGEST_VALUE and (
-            question.category == SINGLE_HOP or not any(map(reading.is_said, words))
+            question.category == SINGLE_HOP or not any(map(index.is_said, words))
         )
-        is_inferred = question.category != SINGLE_HOP and reading.cues.asks_place.search(question.question)
+        is_inferred = question.category != SINGLE_HOP and index.cues.asks_place.search(question.question)
         if (is_value and not is_inferred) or question.quotes:
             return f"{lacks}, and no other turn says it."
     # "Yes, that one" is fair evidence, and so is a paraphrase; a turn on another subject isn't.
-    elif question.quotes or not reading.topic(question.question) & cited:
+    elif question.quotes or not index.topic(question.question) & cited:
         return f"{lacks}. It is said in {source.dia_id}."
     return None
 
 
-def _numbers(reading: SampleReading, text: str) -> frozenset[str]:
-    spelled = (reading.cues.number_words.get(word) for word in reading.language.words.split(text))
+def _numbers(index: SampleIndex, text: str) -> frozenset[str]:
+    spelled = (index.cues.number_words.get(word) for word in index.language.words.split(text))
     digits = (number.replace(",", "") for number in _NUMBER.findall(text))
     return frozenset((*digits, *(str(number) for number in spelled if number is not None)))

@@ -17,7 +17,7 @@ _SHORTEST_NICKNAME = 3
 _LONGEST_QUOTATION = 90
 
 
-class SampleReading:
+class SampleIndex:
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
         self.language = sample.language

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast
 
-from loom_pipeline.checks.audit.reading import SampleReading, quoted
+from loom_pipeline.checks.audit.sample_index import SampleIndex, quoted
 from loom_pipeline.checks.finding import Finding, Severity
 from loom_pipeline.formats.locomo_records import LoomEvent, LoomValue, SampleQuestion
 from loom_pipeline.languages.time_wording import Precision
@@ -14,9 +14,9 @@ _PRECISIONS = ("day", "week", "month")
 
 
 class RecordedTruth:
-    def __init__(self, reading: SampleReading) -> None:
-        loom = reading.sample.loom
-        self._reading = reading
+    def __init__(self, index: SampleIndex) -> None:
+        loom = index.sample.loom
+        self._index = index
         self._sessions = loom.sessions if loom else ()
         self._events = {event.id: event for event in loom.events} if loom else {}
         self._values: dict[str, list[LoomValue]] = defaultdict(list)
@@ -33,7 +33,7 @@ class RecordedTruth:
                         severity="warning",
                         message=f"Filler says {quoted(value.quote)}, a value of {quoted(value.fact)}, "
                         "which may change an answer.",
-                        sample_id=self._reading.sample.sample_id,
+                        sample_id=self._index.sample.sample_id,
                         dia_id=value.dia_id,
                     )
 
@@ -44,25 +44,25 @@ class RecordedTruth:
         severity: Severity = "warning" if question.review == "corrected" else "error"
         said = f"The answer is {quoted(question.answer)}"
         if fault := self._time_fault(question, question.answer):
-            yield self._reading.finding("answer-date", severity, f"{said}, but {fault}.", question)
+            yield self._index.finding("answer-date", severity, f"{said}, but {fault}.", question)
         elif fault := self._value_fault(question, question.answer):
-            yield self._reading.finding("answer-unsupported", severity, f"{said}, but {fault}.", question)
+            yield self._index.finding("answer-unsupported", severity, f"{said}, but {fault}.", question)
 
     def _time_fault(self, question: SampleQuestion, answer: str) -> str | None:
         events = [self._events[each] for each in question.events if each in self._events]
         days = [event.date for event in events if event.date]
         if len(days) != len(question.events):
             return None
-        time = self._reading.language.time
+        time = self._index.language.time
         if question.type == "when" and len(days) == 1 and events[0].precision in _PRECISIONS:
             right = time.answer(days[0], cast("Precision", events[0].precision))
-            found = (self._reading.language.dates.find(text, days[0]) for text in (answer, right))
+            found = (self._index.language.dates.find(text, days[0]) for text in (answer, right))
             given, meant = ([mention.readings[:1] for mention in mentions] for mentions in found)
             return None if given == meant else f"the event is recorded as {right}"
         if question.type == "duration" and len(days) == 2:
             right = time.days(abs((days[1] - days[0]).days))
             fault = f"{min(days)} and {max(days)} are {right} apart"
-            return None if self._reading.language.values.contains(answer, right) else fault
+            return None if self._index.language.values.contains(answer, right) else fault
         if question.type == "order" and len(days) == 2:
             earlier, later = events if days[0] <= days[1] else reversed(events)
             if self._likeness(answer, later) > self._likeness(answer, earlier):
@@ -70,8 +70,8 @@ class RecordedTruth:
         return None
 
     def _likeness(self, answer: str, event: LoomEvent) -> float:
-        words = self._reading.words(answer)
-        names = (self._reading.words(name) for name in (event.title, event.label or ""))
+        words = self._index.words(answer)
+        names = (self._index.words(name) for name in (event.title, event.label or ""))
         return max(len(words & name) / (len(words | name) or 1) for name in names)
 
     def _value_fault(self, question: SampleQuestion, answer: str) -> str | None:
@@ -92,8 +92,8 @@ class RecordedTruth:
                 return f"the conversation names {max(len(sure), min(int(answer), len(members)))}"
             return None
         current = set(members) - set(question.superseded)
-        if self._reading.words(answer) - self._reading.words(", ".join(current)):
+        if self._index.words(answer) - self._index.words(", ".join(current)):
             return f"the members that were said are {quoted(', '.join(sorted(current)))}"
-        contains = self._reading.language.values.contains
+        contains = self._index.language.values.contains
         missing = next((value for value in sure.values() if not contains(answer, value.value)), None)
         return f"{missing.dia_id} also names {quoted(missing.value)}" if missing else None
