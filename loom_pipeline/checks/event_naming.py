@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from loom_pipeline.checks.event_words import event_index
-from loom_pipeline.languages.passage import Passage, fold
+from loom_pipeline.languages.folded_text import FoldedText, fold
 from loom_pipeline.story.session import TimeMention, Turn
 from loom_pipeline.timeline.plan import StoryPlan
 
@@ -32,7 +32,7 @@ def dating_turns(plan: StoryPlan, event_id: str, turns: Sequence[Turn]) -> list[
     ]
 
 
-def misreading(plan: StoryPlan, passage: Passage, time: TimeMention) -> str | None:
+def misreading(plan: StoryPlan, passage: FoldedText, time: TimeMention) -> str | None:
     """The words that read badly with a rendered placeholder, if any do: "since on 3 March"."""
     grammar, start, end = plan.language.dates.grammar, time.start, time.start + len(time.phrase)
     if clash := grammar.clash(passage, start, end):
@@ -43,7 +43,7 @@ def misreading(plan: StoryPlan, passage: Passage, time: TimeMention) -> str | No
 
 
 def _dates_its_event(plan: StoryPlan, turn: Turn, time: TimeMention) -> bool:
-    grammar, passage = plan.language.dates.grammar, Passage(turn.text)
+    grammar, passage = plan.language.dates.grammar, FoldedText(turn.text, plan.language.sentences)
     start, end = time.start, time.start + len(time.phrase)
     if not names_event(plan, time.event_id, f"{turn.text[:start]} {turn.text[end:]}"):
         return False

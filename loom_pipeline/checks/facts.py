@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from loom_pipeline.checks.finding import Finding
-from loom_pipeline.languages import detect_language
+from loom_pipeline.languages import Language
 from loom_pipeline.languages.value_matching import HEDGES, Reading
 from loom_pipeline.story.ledger import LedgerEntry
 from loom_pipeline.story.session import Stance, Turn, ValueMention
@@ -18,7 +18,9 @@ def check_facts(plan: StoryPlan, brief: Brief, turns: Sequence[Turn]) -> list[Fi
     return findings + list(_StrayValues(plan, brief).check(turns))
 
 
-def confirming_turns(entry: LedgerEntry, turns: Sequence[Turn], outdated: bool = False) -> list[int]:
+def confirming_turns(
+    language: Language, entry: LedgerEntry, turns: Sequence[Turn], outdated: bool = False
+) -> list[int]:
     """The turns in which the right speaker says it in the right way, by both the analyzer and code.
 
     An `outdated` fact no longer holds when it is told, so it must be said of the past.
@@ -26,10 +28,10 @@ def confirming_turns(entry: LedgerEntry, turns: Sequence[Turn], outdated: bool =
     wanted = _wanted_stance(entry.ended, outdated)
     return [
         position
-        for position, turn, mention in _mentions(entry, turns)
+        for position, turn, mention in _mentions(language, entry, turns)
         if turn.speaker == entry.speaker
         and mention.stance == wanted
-        and _reads_as(wanted, entry, turn, mention)
+        and _reads_as(language, wanted, entry, turn, mention)
     ]
 
 
@@ -37,7 +39,9 @@ def _wanted_stance(ended: bool, outdated: bool) -> Stance:
     return "ended" if ended else "past" if outdated else "asserted"
 
 
-def _mentions(fact: LedgerEntry | BriefFact, turns: Sequence[Turn]) -> list[tuple[int, Turn, ValueMention]]:
+def _mentions(
+    language: Language, fact: LedgerEntry | BriefFact, turns: Sequence[Turn]
+) -> list[tuple[int, Turn, ValueMention]]:
     """The fact's last mention in each turn that has one, since a speaker may take back an earlier one."""
     found: dict[int, tuple[int, Turn, ValueMention]] = {}
     for position, turn in enumerate(turns):
@@ -45,27 +49,33 @@ def _mentions(fact: LedgerEntry | BriefFact, turns: Sequence[Turn]) -> list[tupl
             if mention.key != fact.key or mention.value.casefold() != fact.value.casefold():
                 continue
             # Asking or musing about a value does not take it back.
-            if position not in found or _reading(turn, mention, fact.about) not in ("asked", "planned"):
+            if position not in found or _reading(language, turn, mention, fact.about) not in (
+                "asked",
+                "planned",
+            ):
                 found[position] = (position, turn, mention)
     return list(found.values())
 
 
-def _reading(turn: Turn, mention: ValueMention, about: str) -> Reading:
-    rules = detect_language(turn.text.replace(mention.quote, "")).values
-    return rules.read(turn.text, mention.start, mention.start + len(mention.quote), about)
+def _reading(language: Language, turn: Turn, mention: ValueMention, about: str) -> Reading:
+    return language.values.read(turn.text, mention.start, mention.start + len(mention.quote), about)
 
 
-def _reads_as(wanted: Stance, fact: LedgerEntry | BriefFact, turn: Turn, mention: ValueMention) -> bool:
+def _reads_as(
+    language: Language, wanted: Stance, fact: LedgerEntry | BriefFact, turn: Turn, mention: ValueMention
+) -> bool:
     """Code's veto. It knows few ways to say that a thing is over, so there it only rules out a hedge."""
-    reading = _reading(turn, mention, fact.about)
+    reading = _reading(language, turn, mention, fact.about)
     return reading == "asserted" if wanted == "asserted" else reading not in HEDGES
 
 
 def _check_said(plan: StoryPlan, fact: BriefFact, turns: Sequence[Turn]) -> Finding | None:
     wanted = _wanted_stance(fact.ended, fact.outdated)
-    said = [found for found in _mentions(fact, turns) if found[2].stance != "unrelated"]
+    said = [found for found in _mentions(plan.language, fact, turns) if found[2].stance != "unrelated"]
     own = [(position, turn, mention) for position, turn, mention in said if turn.speaker == fact.speaker]
-    if any(m.stance in (None, wanted) and _reads_as(wanted, fact, turn, m) for _, turn, m in own):
+    if any(
+        m.stance in (None, wanted) and _reads_as(plan.language, wanted, fact, turn, m) for _, turn, m in own
+    ):
         return None
     speaker = plan.bible.speaker_name(fact.speaker)
     subject = f'"{fact.value}" ({fact.about})'
@@ -134,7 +144,7 @@ class _StrayValues:
             is_told
             and mention.stance == "asserted"
             and not self._holds(mention)
-            and _reading(turn, mention, about) == "asserted"
+            and _reading(self._plan.language, turn, mention, about) == "asserted"
         )
         leave_out = f'Leave "{mention.quote}" out of message {position + 1}, and do not reword it.'
         if self._brief.is_filler and (is_stale or not is_given):

@@ -8,7 +8,7 @@ from loom_pipeline.checks.event_words import EventWords, bible_text, event_index
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.checks.temporal import report_fault
 from loom_pipeline.languages.date_reading import DateMention
-from loom_pipeline.languages.passage import Passage, fold
+from loom_pipeline.languages.folded_text import FoldedText, fold
 from loom_pipeline.story.session import TimeMention, Turn
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.placeholders import inert, when
@@ -34,7 +34,7 @@ class _TurnCheck:
         self._plan, self._brief, self._turn, self._from_bible = plan, brief, turn, from_bible
         self._dates = plan.language.dates
         self._grammar = self._dates.grammar
-        self._passage = Passage(turn.text)
+        self._passage = FoldedText(turn.text, plan.language.sentences)
         self._today = brief.start.date()
 
     def findings(self, previous: str) -> Iterator[Finding]:

@@ -24,8 +24,6 @@ _MOST_TAGS = 6
 _MOST_PHRASES = 5
 _MOST_OBSERVATIONS = 24
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-# A short word before the stop may be a title, such as "Dr.".
-_SENTENCE_END = re.compile(r"(?:(?<=\w{5}[.!?])|(?<=[a-z]{4}[.!?]))\s+(?=[A-Z])|(?<=[。！？])")
 _STANCES: dict[str, Stance] = {stance: stance for stance in get_args(Stance)}
 _TONES: dict[str, Tone] = {tone: tone for tone in get_args(Tone)}
 
@@ -106,11 +104,11 @@ class MarksReader:
 
     def read(self, marks: Marks) -> Analysis:
         focus, summary = self._undated(marks.focus), self._undated(marks.summary)
-        focus = _SENTENCE_END.split(focus or summary or self._undated(self.turns[0].text))[0]
+        focus = self.language.sentences.first(focus or summary or self._undated(self.turns[0].text))
         unplanned = {number - 1 for number in marks.unplanned or ()}
         return Analysis(
-            focus=_shorten(focus, _SENTENCE_CHARACTERS),
-            summary=_shorten(summary or focus, _SUMMARY_CHARACTERS),
+            focus=self._shorten(focus, _SENTENCE_CHARACTERS),
+            summary=self._shorten(summary or focus, _SUMMARY_CHARACTERS),
             tags=self._tags(marks.tags, f"{focus} {summary}"),
             open_loops=self._phrases(marks.open_loops),
             decisions=self._phrases(marks.decisions),
@@ -130,7 +128,7 @@ class MarksReader:
     def _observations(self, marks: Marks) -> Iterator[Observation]:
         roles = speaker_roles(self.brief)
         for observed in marks.observations:
-            position, text = observed.turn - 1, _shorten(_tidy(observed.text), _SENTENCE_CHARACTERS)
+            position, text = observed.turn - 1, self._shorten(_tidy(observed.text), _SENTENCE_CHARACTERS)
             if not text or not 0 <= position < len(self.turns) or self._times_in(text):
                 continue
             speaker = self.turns[position].speaker
@@ -148,8 +146,14 @@ class MarksReader:
         return tuple(kept)[:_MOST_TAGS]
 
     def _phrases(self, phrases: Sequence[str]) -> tuple[str, ...]:
-        cleaned = (_shorten(self._undated(phrase), _SENTENCE_CHARACTERS) for phrase in phrases)
+        cleaned = (self._shorten(self._undated(phrase), _SENTENCE_CHARACTERS) for phrase in phrases)
         return tuple(dict.fromkeys(phrase for phrase in cleaned if phrase))[:_MOST_PHRASES]
+
+    def _shorten(self, text: str, characters: int) -> str:
+        if len(text) <= characters:
+            return text
+        first = self.language.sentences.first(text)
+        return first if len(first) <= characters else drop_broken_word(text[: characters - 1]) + "…"
 
     def _undated(self, text: str) -> str:
         """An analysis is kept when its session moves to another day, so it must hold no time."""
@@ -167,10 +171,3 @@ class MarksReader:
 
 def _tidy(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
-
-
-def _shorten(text: str, characters: int) -> str:
-    if len(text) <= characters:
-        return text
-    first = _SENTENCE_END.split(text)[0]
-    return first if len(first) <= characters else drop_broken_word(text[: characters - 1]) + "…"

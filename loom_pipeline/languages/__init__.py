@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from loom_pipeline.languages.chat_style import ChatStyle
     from loom_pipeline.languages.date_reading import DateReading
     from loom_pipeline.languages.question_wording import QuestionWording
+    from loom_pipeline.languages.sentences import Sentences
     from loom_pipeline.languages.time_wording import TimeWording
     from loom_pipeline.languages.value_matching import ValueMatching
     from loom_pipeline.languages.words import Words
@@ -34,6 +35,10 @@ class Language:
     @cached_property
     def words(self) -> Words:
         return cast("Words", self._rules("words"))
+
+    @cached_property
+    def sentences(self) -> Sentences:
+        return cast("Sentences", self._rules("sentences"))
 
     @cached_property
     def time(self) -> TimeWording:

@@ -8,7 +8,6 @@ from re import Pattern
 @dataclass(frozen=True)
 class AuditCues:
     # Who a sentence is about.
-    sentence: Pattern[str]
     first_person: Pattern[str]
     second_person: Pattern[str]
     advice: Pattern[str]

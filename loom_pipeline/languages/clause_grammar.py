@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 
 Subject = Literal["speaker", "listener", "other"]
 
@@ -36,7 +36,7 @@ class ClauseGrammar:
     clash_before: re.Pattern[str]
     clash_after: re.Pattern[str]
 
-    def clause(self, passage: Passage, start: int, end: int) -> tuple[int, int]:
+    def clause(self, passage: FoldedText, start: int, end: int) -> tuple[int, int]:
         """The bounds of the clause that a time phrase belongs to, even if a comma sets the phrase off."""
         first, last = passage.sentence(start, end)
         opens = [first, *(m.end() for m in self.clause_break.finditer(passage.folded, first, start))]
@@ -53,7 +53,7 @@ class ClauseGrammar:
             opens.pop()
         return opens[-1], closes[0]
 
-    def tense(self, passage: Passage, start: int, end: int) -> int:
+    def tense(self, passage: FoldedText, start: int, end: int) -> int:
         """-1 for the past, 1 for the future, 0 if the sentence does not say. The nearest verb decides."""
         lead, rest = passage.lead(start), passage.rest(end)
         near = max(len(lead) - 100, 0)
@@ -72,12 +72,12 @@ class ClauseGrammar:
     def denied(self, clause: str) -> set[str]:
         return set(self.keywords(" ".join(self.denial.findall(clause))))
 
-    def is_limit(self, passage: Passage, start: int, end: int) -> bool:
+    def is_limit(self, passage: FoldedText, start: int, end: int) -> bool:
         return bool(
             self.limit_before.search(passage.before(start)) or self.limit_after.match(passage.after(end))
         )
 
-    def clash(self, passage: Passage, start: int, end: int) -> tuple[int, int] | None:
+    def clash(self, passage: FoldedText, start: int, end: int) -> tuple[int, int] | None:
         """The bounds of a whole adverbial and the word beside it that it cannot take: "since on 3 March"."""
         phrase = passage.folded[start:end]
         reach = max(start - 40, 0)
@@ -87,7 +87,7 @@ class ClauseGrammar:
             return start, start + match.end() - 1
         return None
 
-    def is_foretold(self, passage: Passage, start: int, end: int) -> bool:
+    def is_foretold(self, passage: FoldedText, start: int, end: int) -> bool:
         """Whether the phrase's own clause speaks of something still to come."""
         first, last = self.clause(passage, start, end)
         clause = f"{passage.folded[first:start]} {passage.folded[end:last]}"

@@ -7,7 +7,7 @@ from datetime import date
 from typing import Literal
 
 from loom_pipeline.languages.date_spans import Span, day_span, weekday_from
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 
 # "date": a day named by its number. "day": one named from today. "period": anything longer or vaguer.
 Kind = Literal["date", "weekday", "day", "period"]
@@ -50,15 +50,15 @@ class DateMention:
             return any(_holds_in_some_year(span, day) for span in self.readings)
         return any(span.holds(day) for span in self.readings)
 
-    def placed(self, passage: Passage, start: int, end: int) -> "DateMention":
+    def placed(self, passage: FoldedText, start: int, end: int) -> "DateMention":
         return replace(self, text=passage.text[start:end], start=start)
 
 
 # A pattern over folded text, and what a match means; None if it is no date after all.
-Form = tuple[re.Pattern[str], Callable[[re.Match[str], Passage, date], DateMention | None]]
+Form = tuple[re.Pattern[str], Callable[[re.Match[str], FoldedText, date], DateMention | None]]
 
 
-def scan(forms: Iterable[Form], passage: Passage, said_on: date) -> list[DateMention]:
+def scan(forms: Iterable[Form], passage: FoldedText, said_on: date) -> list[DateMention]:
     found = []
     for pattern, read in forms:
         for match in pattern.finditer(passage.folded):

@@ -10,7 +10,8 @@ from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.languages.clause_grammar import ClauseGrammar
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.date_spans import Span, distance, exact_day
-from loom_pipeline.languages.passage import REACH, Passage
+from loom_pipeline.languages.folded_text import REACH, FoldedText
+from loom_pipeline.languages.sentences import Sentences
 
 __all__ = ["DateFault", "DateMention", "DateReading", "describe_day"]
 
@@ -35,14 +36,15 @@ class DateFault:
 
 class DateReading(ABC):
     grammar: ClauseGrammar
+    sentences: Sentences
 
     def find(self, text: str, said_on: date) -> list[DateMention]:
         """Every date and period in `text`, in order. A weekday and its date are one mention."""
-        return [mention for mention, _ in self._read(Passage(text), said_on)]
+        return [mention for mention, _ in self._read(FoldedText(text, self.sentences), said_on)]
 
     def faults(self, text: str, said_on: date, previous: str = "") -> list[DateFault]:
         """What `text` gets wrong about the calendar. `previous` is the message that it answers."""
-        passage = Passage(text)
+        passage = FoldedText(text, self.sentences)
         if not self.may_hold_fault(passage):
             return []
         read = self._read(passage, said_on)
@@ -59,36 +61,36 @@ class DateReading(ABC):
         return faults
 
     @abstractmethod
-    def may_hold_fault(self, passage: Passage) -> bool:
+    def may_hold_fault(self, passage: FoldedText) -> bool:
         """A quick look that spares most messages the full reading."""
 
     @abstractmethod
-    def scan(self, passage: Passage, said_on: date) -> list[DateMention]:
+    def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
         """The single expressions, in order, without overlaps."""
 
     @abstractmethod
-    def is_one_date(self, passage: Passage, left: DateMention, right: DateMention) -> bool:
+    def is_one_date(self, passage: FoldedText, left: DateMention, right: DateMention) -> bool:
         """Whether a weekday and a date, in either order, are written as one: "Monday, 3 March"."""
 
     @abstractmethod
-    def is_same_time(self, passage: Passage, left: DateMention, right: DateMention) -> bool:
+    def is_same_time(self, passage: FoldedText, left: DateMention, right: DateMention) -> bool:
         """Whether the speaker asserts that two neighbours are one time: "yesterday was Monday"."""
 
     @abstractmethod
     def claims(
-        self, passage: Passage, mentions: Sequence[DateMention], said_on: date, previous: str
+        self, passage: FoldedText, mentions: Sequence[DateMention], said_on: date, previous: str
     ) -> Iterator[tuple[DateMention, Span]]:
         """Mentions said to be the present ("happy Friday"), each with the days that would make it true."""
 
     @abstractmethod
-    def is_excused(self, passage: Passage, mention: DateMention) -> bool:
+    def is_excused(self, passage: FoldedText, mention: DateMention) -> bool:
         """Whether a faulty date is only quoted, joked about or corrected."""
 
     @abstractmethod
-    def is_long_ago(self, passage: Passage, mention: DateMention) -> bool:
+    def is_long_ago(self, passage: FoldedText, mention: DateMention) -> bool:
         """Whether the words around a date put it in some year that they do not give."""
 
-    def _read(self, passage: Passage, said_on: date) -> list[tuple[DateMention, str | None]]:
+    def _read(self, passage: FoldedText, said_on: date) -> list[tuple[DateMention, str | None]]:
         """Each mention, with what is wrong within it."""
         parts = self.scan(passage, said_on)
         parts = [self._in_context(passage, parts, index, said_on) for index in range(len(parts))]
@@ -111,7 +113,7 @@ class DateReading(ABC):
         return read
 
     def _in_context(
-        self, passage: Passage, parts: Sequence[DateMention], index: int, said_on: date
+        self, passage: FoldedText, parts: Sequence[DateMention], index: int, said_on: date
     ) -> DateMention:
         """A date that leaves its year or month open may take it from the tense or from a neighbour."""
         mention = parts[index]
@@ -136,7 +138,7 @@ class DateReading(ABC):
         return replace(mention, readings=tuple(dict.fromkeys([*mention.readings, *more])))
 
     def _joined(
-        self, passage: Passage, left: DateMention, right: DateMention
+        self, passage: FoldedText, left: DateMention, right: DateMention
     ) -> tuple[DateMention, str | None]:
         dated, named = (left, right) if left.kind == "date" else (right, left)
         fitting = tuple(span for span in dated.readings if any(map(named.allows, span)))
@@ -146,7 +148,7 @@ class DateReading(ABC):
             return whole, "the calendar has no such day"
         return whole, self._conflict(passage, left, right)
 
-    def _disagreements(self, passage: Passage, mentions: Sequence[DateMention]) -> Iterator[DateFault]:
+    def _disagreements(self, passage: FoldedText, mentions: Sequence[DateMention]) -> Iterator[DateFault]:
         for left, right in pairwise(mentions):
             if right.start - left.end > 50 or not (left.readings and right.readings):
                 continue
@@ -154,13 +156,13 @@ class DateReading(ABC):
                 yield DateFault(passage.text[left.start : right.end], left.start, why)
 
     def _false_claims(
-        self, passage: Passage, mentions: Sequence[DateMention], said_on: date, previous: str
+        self, passage: FoldedText, mentions: Sequence[DateMention], said_on: date, previous: str
     ) -> Iterator[DateFault]:
         for mention, true_on in self.claims(passage, mentions, said_on, previous):
             if mention.readings and not any(map(mention.allows, true_on.days())):
                 yield DateFault(mention.text, mention.start, f"it is said on {describe_day(said_on)}")
 
-    def _conflict(self, passage: Passage, left: DateMention, right: DateMention) -> str | None:
+    def _conflict(self, passage: FoldedText, left: DateMention, right: DateMention) -> str | None:
         """Why two mentions cannot be the same time; None if they can."""
         fixed, loose = sorted((left, right), key=lambda m: (_OPENNESS[m.repeats], m.kind == "period"))
         span = fixed.readings[0]
@@ -187,7 +189,7 @@ def _is_weekday_and_date(left: DateMention, right: DateMention) -> bool:
     return dated.kind == "date" and is_weekday and right.start - left.end <= 30
 
 
-def _binds_forward(passage: Passage, parts: Sequence[DateMention], index: int) -> bool:
+def _binds_forward(passage: FoldedText, parts: Sequence[DateMention], index: int) -> bool:
     """False in a list written the other way: "3 March Monday, 4 March Tuesday"."""
     behind = passage.between(parts[index - 1].end, parts[index].start)
     ahead = passage.between(parts[index].end, parts[index + 1].start)

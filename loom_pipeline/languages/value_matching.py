@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from loom_pipeline.languages.sentences import Sentences
+
 Reading = Literal["asserted", "past", "ended", "planned", "asked", "denied"]
 HEDGES = ("planned", "asked", "denied")
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
@@ -31,8 +33,19 @@ class Token(NamedTuple):
     end: int
 
 
+class Surroundings(NamedTuple):
+    """The folded text of a value's sentence on either side of it, its closing mark, and the next sentence."""
+
+    before: str
+    after: str
+    mark: str
+    next_sentence: str
+
+
 class ValueMatching(ABC):
     """Case, width, quotes and spacing never matter; a value never counts as a piece of a longer one."""
+
+    sentences: Sentences
 
     def contains(self, text: str, value: str) -> bool:
         return bool(self.spans(text, value))
@@ -48,8 +61,13 @@ class ValueMatching(ABC):
 
     def read(self, text: str, start: int, end: int, about: str = "") -> Reading:
         """How the span is meant. `about` excuses a plan or a dislike where the fact itself is one."""
-        before, after = text[max(0, start - REACH) : start], text[end : end + REACH]
-        return self._read(fold(before), fold(after), fold(about))
+        first, _ = self.sentences.bounds(text, start, start + 1, REACH)
+        after = text[end : end + REACH]
+        mark = self.sentences.end.search(after)
+        parts = [text[first:start].lstrip(), after, "", ""]
+        if mark:
+            parts[1:] = after[: mark.start()], mark[0], self.sentences.first(after[mark.end() :])
+        return self._read(Surroundings(*map(fold, parts)), fold(about))
 
     def is_whole(self, text: str, start: int, end: int) -> bool:
         before, found = fold(text[max(0, start - 16) : start]), fold(text[start:end])
@@ -77,8 +95,8 @@ class ValueMatching(ABC):
         """Whether the folded text on either side makes `found` a piece of something longer."""
 
     @abstractmethod
-    def _read(self, before: str, after: str, about: str) -> Reading:
-        """How a value is meant, from the folded text on either side of it."""
+    def _read(self, around: Surroundings, about: str) -> Reading:
+        """How a value is meant."""
 
 
 class ValueIndex(Generic[_T]):

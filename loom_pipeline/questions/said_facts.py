@@ -89,7 +89,9 @@ class SaidFacts:
         for session in self._transcript.event_sessions:
             for event in self._plan.briefs[session.index].foreground:
                 for entry, fact in zip(self._plan.ledger.of_event(event.id), event.facts, strict=True):
-                    for turn in confirming_turns(entry, session.turns, fact.outdated)[:1]:
+                    for turn in confirming_turns(self._plan.language, entry, session.turns, fact.outdated)[
+                        :1
+                    ]:
                         same = (entry.key, entry.value.casefold())
                         found = [m for m in session.turns[turn].values if (m.key, m.value.casefold()) == same]
                         end = found[-1].start + len(found[-1].quote)

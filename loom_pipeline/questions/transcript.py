@@ -1,6 +1,5 @@
 """A corpus's turns, as questions cite them."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable
@@ -14,8 +13,6 @@ import numpy as np
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.session import Session, Turn
 from loom_pipeline.timeline.plan import StoryPlan
-
-_SENTENCE_END = re.compile(r"[.!?]+[\"'”’)]*(?=\s|$)|[。！？]+[”’）]*|\n")
 
 
 class TurnRef(NamedTuple):
@@ -66,7 +63,8 @@ class Transcript:
         for passage in sorted(passages):
             start, end = spans.get(passage.place, (passage.start, passage.end))
             spans[passage.place] = (start, max(end, passage.end))
-        return {place: _sentences_around(self.turn(place).text, *span) for place, span in spans.items()}
+        around = self._plan.language.sentences.around
+        return {place: around(self.turn(place).text, *span) for place, span in spans.items()}
 
     def best_matches(self, query: str, limit: int) -> list[TurnRef]:
         """By BM25, the best first. People's names are in most questions, so they do not count."""
@@ -118,10 +116,3 @@ class _Ranker:
     def __call__(self, words: list[str]) -> "np.typing.NDArray[np.float32]":
         known = [word for word in dict.fromkeys(words) if word in self._ids]
         return np.asarray(self._index.get_scores(known) if known else np.zeros(self._size), dtype=np.float32)
-
-
-def _sentences_around(text: str, start: int, end: int) -> str:
-    stops = [match.end() for match in _SENTENCE_END.finditer(text)]
-    first = max((stop for stop in stops if stop <= start), default=0)
-    last = min((stop for stop in stops if stop >= end), default=len(text))
-    return text[first:last].strip()

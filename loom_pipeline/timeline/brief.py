@@ -1,7 +1,8 @@
 """What one session must and may say. A brief holds nothing from the future and no question's wording."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date, datetime
+from typing import NamedTuple
 
 from loom_pipeline.languages.time_wording import Precision
 from loom_pipeline.story.bible import FactKind, Person, Role
@@ -82,18 +83,39 @@ class Brief:
         The rest is context. If it counted, one edit would rewrite every later session.
         """
         return {
-            "its events": [
-                (event.id, event.title, event.detail, event.teller, event.date, event.precision, event.photo)
-                for event in self.foreground
-            ],
-            "its facts": [
-                (f.key, f.about, f.value, f.aliases, f.kind, f.speaker, f.ended, f.outdated)
-                for event in self.foreground
-                for f in event.facts
-            ],
+            "its events": [_EVENT.of(event) for event in self.foreground],
+            "its facts": [_FACT.of(fact) for event in self.foreground for fact in event.facts],
             "its time": self.start.isoformat(),
-            "the persona": (self.persona, self.partner),
+            "the persona": (_person(self.persona), self.partner and _person(self.partner)),
             "the language": self.language,
             "--turns": self.turn_count,
             "--seed": (self.seed, self.key, self.opener),
         }
+
+
+class _Hashed(NamedTuple):
+    """How a record enters a fingerprint, which is a stored format: a changed one is paid for again.
+
+    The fields of the first release count by position. Any other counts by name, and only when it is not at
+    its default, so adding a field leaves the fingerprints of bibles that do not use it as they were.
+    """
+
+    released: tuple[str, ...]
+    context: tuple[str, ...]
+
+    def of(self, record: BriefEvent | BriefFact) -> tuple[object, ...]:
+        named = {
+            field.name: getattr(record, field.name)
+            for field in fields(record)
+            if field.name not in self.released + self.context and getattr(record, field.name) != field.default
+        }
+        return (*(getattr(record, name) for name in self.released), *([named] if named else []))
+
+
+_EVENT = _Hashed(("id", "title", "detail", "teller", "date", "precision", "photo"), ("causes", "facts"))
+_FACT = _Hashed(("key", "about", "value", "aliases", "kind", "speaker", "ended", "outdated"), ("replaces",))
+
+
+def _person(person: Person) -> dict[str, object]:
+    released = {"name": person.name, "summary": person.summary, "pronouns": person.pronouns}
+    return person.model_dump(mode="json", exclude_defaults=True) | released

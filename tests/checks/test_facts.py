@@ -4,6 +4,7 @@ import pytest
 
 from loom_pipeline.checks.facts import check_facts, confirming_turns
 from loom_pipeline.checks.values import ValueFinder, apply_labels
+from loom_pipeline.languages import get_language
 from loom_pipeline.story.session import AgentTrace, Analysis, TimeMention, Turn, ValueLabel
 from tests.sample_corpus import draft_plan
 
@@ -91,11 +92,13 @@ def test_findings_before_and_after_a_credulous_analysis(texts, codes, stance):
 
 def test_confirming_needs_the_speaker_the_analyzer_and_the_text():
     rent = PLAN.ledger.entries[0]
-    assert confirming_turns(rent, chat(FIRST_SAID, FIRST_SAID, stance="asserted")) == [0]
-    assert confirming_turns(rent, chat(FIRST_SAID)) == []
-    assert confirming_turns(rent, chat(FIRST_SAID, stance="past")) == []
-    assert confirming_turns(rent, chat(FIRST_SAID, stance="asserted"), outdated=True) == []
-    assert confirming_turns(rent, chat("Is the rent 640 euros?", stance="asserted")) == []
+    assert confirming_turns(get_language("en"), rent, chat(FIRST_SAID, FIRST_SAID, stance="asserted")) == [0]
+    assert confirming_turns(get_language("en"), rent, chat(FIRST_SAID)) == []
+    assert confirming_turns(get_language("en"), rent, chat(FIRST_SAID, stance="past")) == []
+    assert (
+        confirming_turns(get_language("en"), rent, chat(FIRST_SAID, stance="asserted"), outdated=True) == []
+    )
+    assert confirming_turns(get_language("en"), rent, chat("Is the rent 640 euros?", stance="asserted")) == []
 
 
 def test_a_correction_does_not_say_what_an_early_value_is():

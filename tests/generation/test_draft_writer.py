@@ -56,7 +56,7 @@ def test_every_fact_is_confirmed_in_any_number_of_turns(story, turns):
     plan, corpus = draft_corpus(STORIES / story, turns=turns)
     for entry in plan.ledger.entries:
         session = corpus.sessions[plan.calendar.told_in[entry.event_id].index]
-        assert confirming_turns(entry, session.turns), entry
+        assert confirming_turns(plan.language, entry, session.turns), entry
     for session in corpus.sessions:
         assert {time.event_id for turn in session.turns for time in turn.times} == set(session.event_ids)
         assert turns < 7 or all(len(turn.times) <= 1 for turn in session.turns)
@@ -118,7 +118,11 @@ def test_awkward_facts_are_confirmed():
     ]
     for turns in (2, 20):
         plan, corpus = draft_corpus(bible({"title": "Open day", "facts": facts}), turns=turns)
-        assert [e.key for e in plan.ledger.entries if not confirming_turns(e, corpus.sessions[0].turns)] == []
+        assert [
+            e.key
+            for e in plan.ledger.entries
+            if not confirming_turns(plan.language, e, corpus.sessions[0].turns)
+        ] == []
 
 
 @pytest.mark.parametrize(
@@ -141,7 +145,7 @@ def test_awkward_facts_are_confirmed():
 def test_a_fact_is_said_plainly_where_that_loses_nothing(about, value, said):
     plan, corpus = draft_corpus(bible({"title": "Ines buys a kiln", "facts": [fact("k", value, about)]}))
     assert said.lower() in spoken(corpus).lower()
-    assert confirming_turns(plan.ledger.entries[0], corpus.sessions[0].turns)
+    assert confirming_turns(plan.language, plan.ledger.entries[0], corpus.sessions[0].turns)
 
 
 def test_a_further_member_of_a_list_does_not_seem_to_replace_the_first():
@@ -156,7 +160,7 @@ def test_a_fact_told_after_it_changed_is_put_in_the_past():
         {"title": "Ines renews the lease", "facts": [fact("rent", "700 euros")]},
     )
     plan, corpus = draft_corpus(text)
-    assert confirming_turns(plan.ledger.entries[0], corpus.sessions[1].turns, outdated=True)
+    assert confirming_turns(plan.language, plan.ledger.entries[0], corpus.sessions[1].turns, outdated=True)
 
 
 def test_stock_phrases_avoid_ledger_values():

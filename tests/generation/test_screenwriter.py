@@ -11,6 +11,7 @@ from loom_pipeline.generation.scene import describe_moment
 from loom_pipeline.generation.screenwriter import session_request
 from loom_pipeline.generation.script import speaker_roles
 from loom_pipeline.generation.writer import Assignment
+from loom_pipeline.languages import get_language
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.bible import Fact, Person
 from tests.generation.model_stories import RENT, editing, shipped, studio, write_story
@@ -46,7 +47,9 @@ def test_a_story_takes_two_calls_a_session_and_says_every_fact_and_date(model_se
     for brief, session in zip(story.briefs, written, strict=True):
         for told in brief.foreground:
             for fact, entry in zip(told.facts, story.ledger.of_event(told.id), strict=True):
-                assert confirming_turns(entry, session.report.turns, fact.outdated), entry
+                assert confirming_turns(
+                    get_language(brief.language), entry, session.report.turns, fact.outdated
+                ), entry
 
 
 @pytest.mark.parametrize("turns", [3, 60, 200])

@@ -69,7 +69,7 @@ class SampleIndex:
         return list(near.values())
 
     def sentences(self, text: str) -> list[str]:
-        return [sentence.strip() for sentence in self.cues.sentence.findall(text)]
+        return self.language.sentences.split(text)
 
     def best_sentence(self, text: str, words: frozenset[str]) -> str:
         return max(self.sentences(text) or [""], key=lambda each: self.share_in(words, self.words(each)))

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
+from loom_pipeline.languages import detect_language
 from loom_pipeline.storage import without_surrogates
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
 _HEADING = re.compile("## (?=(?:Turn|Cognition) )")
 _FIELD = re.compile(r"\b(refs|since|falsify if|(?<=— )by) ?:", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=\w{3}[.!?])(?= [^a-z])|(?<=[。！？])")
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -47,7 +47,7 @@ def clip(text: str, limit: int) -> str:
     if length(text) <= limit:
         return text
     head = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", errors="ignore")
-    ends = [match.start() for match in _SENTENCE_END.finditer(text, 0, len(head) + 2)]
+    ends = detect_language(head).sentences.ends(text[: 2 * limit])
     if ends := [end for end in ends if limit // 3 <= end <= len(head)]:
         return text[: ends[-1]]
     if " " in head[limit // 2 :]:

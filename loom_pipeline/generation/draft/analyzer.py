@@ -8,7 +8,8 @@ from textwrap import shorten
 from loom_pipeline.generation.draft.cast import Cast
 from loom_pipeline.generation.draft.mood import read_news
 from loom_pipeline.generation.draft.phrasebook import read_phrases
-from loom_pipeline.languages.en.retelling import lexicon, notes
+from loom_pipeline.generation.draft.retelling import notes
+from loom_pipeline.languages.en import lexicon
 from loom_pipeline.story.session import Analysis, Observation, Stance, Tone, Turn, ValueLabel, ValueMention
 from loom_pipeline.timeline.brief import Brief, BriefEvent
 
@@ -25,7 +26,6 @@ _DECISION = re.compile(
 _SOMEONE_ELSES = re.compile(
     r"\b(?:friend|neighbou?r|colleague|cousin|someone|somebody)(?: else)?'s\b|\btheir\b"
 )
-_SENTENCE_END = re.compile(r"[.!?]\s|\n")
 
 
 def analyze_session(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Analysis:
@@ -83,10 +83,8 @@ def _labels(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Iterator[ValueLa
 def _stance(cast: Cast, turn: Turn, mention: ValueMention, due_about: str | None) -> Stance:
     language, end = cast.plan.language, mention.start + len(mention.quote)
     about = due_about or cast.plan.ledger.by_key[mention.key][0].about
-    before, after = (
-        _SENTENCE_END.split(turn.text[: mention.start])[-1],
-        _SENTENCE_END.split(turn.text[end:])[0],
-    )
+    first, last = language.sentences.bounds(turn.text, mention.start, end)
+    before, after = turn.text[first : mention.start], turn.text[end:last]
     topic = set(language.words.content(re.sub(r"['’]s\b", "", about))) - _names(cast)
     shared = topic & set(language.words.content(re.sub(r"['’]s\b", "", f"{before} {after}")))
     # A value that the session was not asked for, or an everyday one, needs its topic beside it.

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from loom_pipeline.checks.values import ValueFinder
-from loom_pipeline.languages.en.retelling import notes
-from loom_pipeline.languages.en.retelling.people import Character, Gender, describe
+from loom_pipeline.generation.draft.retelling import notes
+from loom_pipeline.generation.draft.retelling.people import Character, Gender, describe
 from loom_pipeline.story.bible import Person, Role
 from loom_pipeline.timeline.brief import BriefEvent
 from loom_pipeline.timeline.plan import StoryPlan

@@ -17,8 +17,8 @@ from typing import Any
 
 import yaml
 
+from loom_pipeline.generation.draft.retelling.notes import mid_sentence
 from loom_pipeline.hashing import seeded_random
-from loom_pipeline.languages.en.retelling.notes import mid_sentence
 from loom_pipeline.languages.value_matching import ValueIndex
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.plan import StoryPlan

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from loom_pipeline.generation.draft.cast import Cast
 from loom_pipeline.generation.draft.phrasebook import Dealer, read_phrases
-from loom_pipeline.languages.en.retelling import lexicon, notes
-from loom_pipeline.languages.en.retelling.plain_facts import is_measure, plain_fact, without_owner
-from loom_pipeline.languages.en.retelling.voice import Voice
+from loom_pipeline.generation.draft.retelling import notes
+from loom_pipeline.generation.draft.retelling.plain_facts import is_measure, plain_fact, without_owner
+from loom_pipeline.generation.draft.retelling.voice import Voice
+from loom_pipeline.languages.en import lexicon
 from loom_pipeline.story.bible import Role
 from loom_pipeline.timeline.brief import Brief, BriefEvent, BriefFact
 from loom_pipeline.timeline.placeholders import escape, when

@@ -11,7 +11,6 @@ def _words(alternatives: str) -> re.Pattern[str]:
 
 
 RULES = AuditCues(
-    sentence=re.compile(r"(?:\b(?:Dr|Mrs?|Ms|St|Prof)\.|[^.!?\n]|[.!?](?=\w))+[.!?]*"),
     first_person=_words("i|my|me|mine|we|our"),
     second_person=_words("(?<!thank )(?<!mind )you(?! (?:ask|know|see|were wondering))|your|yours"),
     advice=_words(

@@ -5,20 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import dropwhile
 
+from loom_pipeline.languages.en.lexicon import MEN, WOMEN, is_plural, past_of
+from loom_pipeline.languages.en.lexicon import words as _words
 from loom_pipeline.languages.en.question_verbs import (
     VERBS,
     base_of_past,
     base_of_present,
     ing_form,
     is_participle,
-    past_form,
 )
+from loom_pipeline.languages.en.sentences import RULES as SENTENCES
 from loom_pipeline.languages.question_wording import Cast, Speaker
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
 
 DETERMINERS = _words("the a an her his their its my our some this that another two three")
 _PREPOSITIONS = _words(
@@ -44,13 +41,9 @@ _BE = {"is": "was", "was": "was", "are": "were", "were": "were"}
 _HELPED = re.compile(
     rf"(\S+(?: \S+){{0,2}}?) (has|have|{'|'.join(_MODALS)}) ((?:\w+ly |never |just |already )?([a-z]+).*)"
 )
-_NOT_ONE_SENTENCE = re.compile(r"[;:!?()—–]|(?<!\b[DM]r)(?<!\bMs)(?<!\bMrs)(?<!\bSt)\. | - ")
+_NOT_ONE_CLAUSE = re.compile(r"[;:!?()—–]| - ")
 # After one of these, "visits" is a verb. After "doctor" it may be a noun.
-_RELATIVES = _words(
-    "mother father mum mom dad sister brother son daughter wife husband aunt uncle cousin niece"
-)
-_PLURALS = _words("people children men women feet teeth mice geese sheep")
-_SINGULARS = _words("news series species lens gas canvas diabetes physics maths economics")
+_RELATIVES = WOMEN | MEN | {"cousin"}
 
 
 @dataclass(frozen=True)
@@ -75,7 +68,7 @@ class Clause:
     def in_past(self) -> str:
         """ "Ines signed the lease", to follow "after"."""
         following = self.rest[0].partition(" ")[0]
-        past = self.predicate(lambda verb: _BE[self.written] if verb == "be" else past_form(verb, following))
+        past = self.predicate(lambda verb: _BE[self.written] if verb == "be" else past_of(verb, following))
         return f"{self.subject} {past}"
 
     def inverted(self, past: bool = True) -> str:
@@ -89,7 +82,7 @@ class Clause:
 
 def read_clause(text: str, cast: Cast, *, has_verb: bool = False) -> Clause | None:
     """One plain sentence as subject, verb and the rest. `has_verb`: it cannot be a noun phrase."""
-    if _NOT_ONE_SENTENCE.search(text):
+    if _NOT_ONE_CLAUSE.search(text) or len(SENTENCES.split(text)) > 1:
         return None
     words = text.split()
     for size in range(1, min(len(words), 7)):
@@ -156,10 +149,6 @@ def is_noun_phrase(text: str, cast: Cast) -> bool:
 
 def head_noun(phrase: str, cast: Cast) -> str:
     return _head_phrase(phrase.split() or [""], cast)[-1].lower().strip(",")
-
-
-def is_plural(noun: str) -> bool:
-    return noun in _PLURALS or (noun not in _SINGULARS and bool(re.search(r"[^sui'’]s$", noun)))
 
 
 def in_sentence(text: str, cast: Cast) -> str:

@@ -2,11 +2,11 @@
 
 import re
 
+from loom_pipeline.languages.en.lexicon import is_plural, past_of
 from loom_pipeline.languages.en.question_grammar import (
     DETERMINERS,
     head_noun,
     invert_relative,
-    is_plural,
     read_clause,
     split_relative,
     with_article,
@@ -16,7 +16,6 @@ from loom_pipeline.languages.en.question_verbs import (
     base_of_past,
     base_of_present,
     ing_form,
-    past_form,
 )
 from loom_pipeline.languages.question_wording import Cast
 
@@ -213,7 +212,7 @@ def _from_relative(topic: str, cast: Cast, past: bool) -> str | None:
     if link in ("who", "that", "which") and after and verb.islower():
         # The thing asked for is the subject: "the person who keeps the books".
         if (base := base_of_present(verb)) in VERBS - {"have", "do"}:
-            return f"{opening} {past_form(base) if past and base else verb} {after}"
+            return f"{opening} {past_of(base) if past and base else verb} {after}"
         if base_of_past(verb):
             return f"{opening} {rest}"
     if not link and re.search(r"\b(?:town|city|street)$", kind) and _WANTS_A_PLACE.search(rest):
@@ -257,6 +256,6 @@ def _from_clause(about: str, cast: Cast, past: bool) -> list[str]:
     verb = words[1] if words[0] in ("who", "what") and words[1:] and words[1].islower() else ""
     base = base_of_present(verb) if words[0] == "who" or len(words) <= 3 or words[2] in DETERMINERS else None
     if base or verb.endswith("ed") or base_of_past(verb):
-        words[1] = past_form(base) if past and base else verb
+        words[1] = past_of(base) if past and base else verb
         return [" ".join(words)]
     return [f"what {'was' if past else 'is'} known about {about}"]

@@ -62,13 +62,6 @@ def base_of_past(word: str) -> str | None:
     return next((stem for stem in stems if stem in VERBS), None)
 
 
-def past_form(base: str, following: str = "") -> str:
-    # The dictionary is slow to load, and an audit never needs it.
-    from loom_pipeline.languages.en.retelling.lexicon import past_of
-
-    return past_of(base, following)
-
-
 def is_participle(word: str) -> bool:
     return bool(base_of_past(word) or _PARTICIPLE.fullmatch(word))
 

@@ -3,13 +3,13 @@
 import re
 
 from loom_pipeline.languages.en import question_topics as topics
+from loom_pipeline.languages.en.lexicon import is_plural
 from loom_pipeline.languages.en.question_grammar import (
     Clause,
     call,
     head_noun,
     in_sentence,
     is_noun_phrase,
-    is_plural,
     read_clause,
     with_article,
 )

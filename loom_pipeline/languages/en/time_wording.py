@@ -42,7 +42,8 @@ _RETURN = re.compile(
     r"|flew|drove|walked|won|turned|switched|changed|handed|cut|bounced|my|her|his)(?: \S+){0,3} +\Z",
     re.IGNORECASE,
 )
-_SENTENCE_END = re.compile(
+# Where a phrase gets a capital. Stored sessions are rendered with it, so it must not change.
+_TAKES_A_CAPITAL = re.compile(
     r"""(?:\A|\n|(?<!\.)(?<!\b[a-z]\.[a-z])(?<!\betc)[.!?]["'”’)]*\s)[\s"'“‘(*]*\Z""", re.IGNORECASE
 )
 
@@ -78,7 +79,7 @@ class EnglishTime(TimeWording):
         return re.sub(r"\A +ago\b", "", text)
 
     def starts_sentence(self, text_before: str) -> bool:
-        return bool(_SENTENCE_END.search(text_before, max(0, len(text_before) - _REACH)))
+        return bool(_TAKES_A_CAPITAL.search(text_before, max(0, len(text_before) - _REACH)))
 
     def _days_ago(self, count: int) -> list[str]:
         return list(_DAYS_AGO.get(count, ()))

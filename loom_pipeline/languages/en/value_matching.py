@@ -3,8 +3,9 @@
 import re
 
 from loom_pipeline.languages.en.number_words import NUMBER_WORDS, TENS
+from loom_pipeline.languages.en.sentences import RULES as SENTENCES
 from loom_pipeline.languages.en.words import STOP_WORDS
-from loom_pipeline.languages.value_matching import Reading, ValueMatching, spelling_key
+from loom_pipeline.languages.value_matching import Reading, Surroundings, ValueMatching, spelling_key
 
 _TENS = "|".join(TENS)
 _SCALES = "hundred|thousand|million|billion|dozen"
@@ -26,7 +27,6 @@ _EVERYDAY = """
 """
 _COMMON = STOP_WORDS | frozenset(_EVERYDAY.split()) | frozenset(_NUMBER.split("|"))
 
-_SENTENCE_END = re.compile(r"(?<!\bdr)(?<!\bmr)(?<!\bms)(?<!\bmrs)(?<!\bst)[.!?]+[\"')]*(?:\s+|$)|\n")
 _SUBJECT = r"(?:i|we|you|he|she|they|it|that|there|this)\b"
 _CLAUSE_BREAK = re.compile(
     r"[,:](?!\d)|[;()—]|\s[-–]+\s|\b(?=(?:but|because|although|though|whereas|which|until)\b)"
@@ -136,6 +136,8 @@ _DISLIKE = re.compile(r"\b(?:hate|dislike|avoid|allerg|least|refus|intoleran|rej
 
 
 class EnglishValues(ValueMatching):
+    sentences = SENTENCES
+
     def is_common(self, value: str) -> bool:
         words = [word for word in spelling_key(value) if word.isalpha()]
         if not words:
@@ -168,18 +170,16 @@ class EnglishValues(ValueMatching):
         ends_in_number = re.search(rf"(?:\b(?:{_NUMBER})|\d)$", found)
         return bool(ends_in_number and re.match(rf" (?:{_SCALES}|and a half)\b", after))
 
-    def _read(self, before: str, after: str, about: str) -> Reading:
-        end = _SENTENCE_END.search(after)
-        sentence = _SENTENCE_END.split(before)[-1]
+    def _read(self, around: Surroundings, about: str) -> Reading:
+        sentence, rest, mark, next_sentence = around
         earlier = _CLAUSE_BREAK.split(_HARMLESS.sub(" ", sentence))
-        later = _CLAUSE_BREAK.split(_HARMLESS.sub(" ", after[: end.start()] if end else after))
+        later = _CLAUSE_BREAK.split(_HARMLESS.sub(" ", rest))
         lead, tail = _governing_words(earlier, later[0]), later[0]
         is_rhetorical = bool(re.search(r"you believe|did i (?:tell|mention)|did you know", sentence))
-        if _QUESTION_OPENING.match(lead) and not (is_rhetorical or (end and "?" not in end[0])):
+        if _QUESTION_OPENING.match(lead) and not (is_rhetorical or (mark and "?" not in mark)):
             return "asked"
-        if end and "?" in end[0] and not is_rhetorical and not _question_comes_later(later):
+        if "?" in mark and not is_rhetorical and not _question_comes_later(later):
             return "asked"
-        next_sentence = _SENTENCE_END.split(after[end.end() :])[0] if end else ""
         if not _PLAN.search(about) and (
             _PLAN.search(lead)
             or _PLAN_AFTER.search(tail)

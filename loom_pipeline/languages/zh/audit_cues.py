@@ -5,7 +5,6 @@ import re
 from loom_pipeline.languages.audit_cues import AuditCues
 
 RULES = AuditCues(
-    sentence=re.compile(r"[^。！？!?\n]+[。！？!?]*"),
     first_person=re.compile("我|咱"),
     second_person=re.compile("你|您"),
     advice=re.compile("建议|推荐|觉得|认为|不妨|可以|试试|我会"),

@@ -2,7 +2,8 @@
 
 import re
 
-from loom_pipeline.languages.value_matching import HAN, Reading, ValueMatching, spelling_key
+from loom_pipeline.languages.value_matching import HAN, Reading, Surroundings, ValueMatching, spelling_key
+from loom_pipeline.languages.zh.sentences import RULES as SENTENCES
 
 _NUMERAL = r"[\d零〇一二两三四五六七八九十百千万亿]"
 _NUMBER_BEFORE = re.compile(rf"(?:{_NUMERAL}点?|第|周|星期|礼拜|几|分之)$")
@@ -16,7 +17,6 @@ _EVERYDAY = re.compile(
     "|妈妈|爸爸|朋友|同事"
 )
 
-_SENTENCE_END = re.compile(r"[。!?;\n]+|\.(?!\d)")
 _CLAUSE_BREAK = re.compile(r"[,:](?!\d)|[()—~]|(?=但是|不过|可是|所以|因为|而是|结果)")
 # Words that hold a hedge's character and leave the statement standing.
 _HARMLESS = re.compile(
@@ -45,6 +45,8 @@ _DISLIKE = re.compile("不|没|讨厌|过敏|忌")
 
 
 class ChineseValues(ValueMatching):
+    sentences = SENTENCES
+
     def is_common(self, value: str) -> bool:
         tokens = spelling_key(value)
         spelling = "".join(tokens)
@@ -62,16 +64,16 @@ class ChineseValues(ValueMatching):
             return True
         return bool(re.search(f"{_NUMERAL} ?[块点米年岁斤]$", found) and _FRACTION_AFTER.match(after))
 
-    def _read(self, before: str, after: str, about: str) -> Reading:
-        end = _SENTENCE_END.search(after)
-        sentence = _HARMLESS.sub(" ", _SENTENCE_END.split(before)[-1])
+    def _read(self, around: Surroundings, about: str) -> Reading:
+        # A condition or a question does not reach past a semicolon.
+        sentence = _HARMLESS.sub(" ", around.before.rpartition(";")[2])
         lead = _CLAUSE_BREAK.split(sentence)[-1]
-        rest = after[: end.start()] if end else after
+        rest, semicolon, _ = around.after.partition(";")
         tail, *later = _CLAUSE_BREAK.split(_HARMLESS.sub(" ", rest))
         asks_it_back = len(later) == 1 and re.fullmatch(" ?(?:对吗|对吧|是吗|是吧|对不对|是不是)", later[0])
         if _QUESTION.search(lead + tail) or tail.endswith("吗") or asks_it_back:
             return "asked"
-        if end and "?" in end[0] and not later:
+        if "?" in around.mark and not (later or semicolon):
             return "asked"
         if not _PLAN.search(about) and (
             _PLAN.search(lead) or _CONDITION.search(sentence) or "的话" in tail or _DOUBT_AFTER.search(rest)

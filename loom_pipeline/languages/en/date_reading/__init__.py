@@ -14,7 +14,8 @@ from loom_pipeline.languages.en.date_reading import (
 )
 from loom_pipeline.languages.en.date_reading.grammar import GRAMMAR
 from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, UNIT, WEEKDAY
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.en.sentences import RULES as SENTENCES
+from loom_pipeline.languages.folded_text import FoldedText
 
 _CALENDAR_WORD = re.compile(
     rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|hump day|weekend|of the month)"
@@ -32,16 +33,17 @@ _CUED_FORMS: tuple[tuple[re.Pattern[str], tuple[Form, ...]], ...] = (
 
 class EnglishDates(DateReading):
     grammar = GRAMMAR
+    sentences = SENTENCES
     is_one_date = staticmethod(same_time.is_one_date)
     is_same_time = staticmethod(same_time.is_same_time)
     claims = staticmethod(present.claims)
     is_excused = staticmethod(assertions.is_excused)
     is_long_ago = staticmethod(assertions.is_long_ago)
 
-    def may_hold_fault(self, passage: Passage) -> bool:
+    def may_hold_fault(self, passage: FoldedText) -> bool:
         return bool(_CALENDAR_WORD.search(passage.folded))
 
-    def scan(self, passage: Passage, said_on: date) -> list[DateMention]:
+    def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
         forms = [form for cue, forms in _CUED_FORMS if cue.search(passage.folded) for form in forms]
         return relative_forms.with_anchors(passage, scan(forms, passage, said_on))
 

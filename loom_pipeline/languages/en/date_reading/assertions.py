@@ -4,7 +4,7 @@ import re
 
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.en.date_reading.vocabulary import FULL_WEEKDAY
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 
 ADVERBS = (
     r"(?:(?:only|already|finally|just|still|now|officially|actually|also|really|definitely|indeed|literally|"
@@ -57,7 +57,7 @@ _LONG_AGO = re.compile(
 )
 
 
-def is_excused(passage: Passage, mention: DateMention) -> bool:
+def is_excused(passage: FoldedText, mention: DateMention) -> bool:
     lead = passage.lead(mention.start)
     return bool(
         passage.is_quoted(mention.start)
@@ -66,11 +66,11 @@ def is_excused(passage: Passage, mention: DateMention) -> bool:
     )
 
 
-def is_long_ago(passage: Passage, mention: DateMention) -> bool:
+def is_long_ago(passage: FoldedText, mention: DateMention) -> bool:
     return bool(_LONG_AGO.search(passage.between(*passage.sentence(mention.start, mention.end))))
 
 
-def is_asserted(passage: Passage, start: int, end: int, may_ask: bool = False) -> bool:
+def is_asserted(passage: FoldedText, start: int, end: int, may_ask: bool = False) -> bool:
     lead, rest = passage.lead(start), passage.rest(end)
     if passage.is_quoted(start) or _ELSEWHERE.match(rest) or _UNREAL.search(_FRESH_START.sub("", lead)):
         return False

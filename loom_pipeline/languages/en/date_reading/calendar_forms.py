@@ -19,7 +19,7 @@ from loom_pipeline.languages.en.date_reading.vocabulary import (
     number,
     pattern,
 )
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 
 _YEAR = rf"(?P<year>[1-9]\d{{3}}(?!\w|{MEASURE})|'\d\d\b|(?:last|this|next) year\b(?!'))"
 _WITH_YEAR = rf"(?:\.?,? ?(?:of |in )?{_YEAR})?"
@@ -55,7 +55,7 @@ _CODE = re.compile(
 )
 
 
-def _day_and_month(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _day_and_month(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     day, month = number(match["day"]), month_number(match["month"])
     is_plain = match["day"].isdigit() and not match["year"]
     before, after = passage.before(match.start()), passage.after(match.end())
@@ -79,14 +79,14 @@ def _day_and_month(match: re.Match[str], passage: Passage, said_on: date) -> Dat
     return mention
 
 
-def _year_first(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _year_first(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     year, month, day = int(match[1]), int(match[3]), int(match[4])
     mention = _calendar_day(year, month, day, said_on)
     is_code = not (0 < month < 20 and 0 < day < 40) or _CODE.search(passage.before(match.start()))
     return None if is_code else mention
 
 
-def _digits(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _digits(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     """Day and month in either order: wrong only if neither fits."""
     one, other, year = int(match["one"]), int(match["other"]), _year(match, said_on)
     before, after = passage.before(match.start()), passage.after(match.end())
@@ -107,7 +107,7 @@ def _digits(match: re.Match[str], passage: Passage, said_on: date) -> DateMentio
     return DateMention("date", tuple(dict.fromkeys(readings)), repeats=None if year else "yearly")
 
 
-def _day_alone(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _day_alone(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     day, before = number(match["day"]), passage.before(match.start())
     if match["shift"]:
         month = spans.month_span(said_on.year, said_on.month + _YEAR_SHIFTS[match["shift"]]).first
@@ -129,7 +129,7 @@ def _day_alone(match: re.Match[str], passage: Passage, said_on: date) -> DateMen
     return DateMention("date", tuple(spans.monthless_day(day, said_on)), repeats="monthly")
 
 
-def _month(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _month(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     month = month_number(match["month"])
     if year := _year(match, said_on):
         return DateMention("period", (spans.month_span(year, month),), match["year"][0].isalpha())
@@ -142,13 +142,13 @@ def _month(match: re.Match[str], passage: Passage, said_on: date) -> DateMention
     return DateMention("period", tuple(spans.yearless_month(month, said_on)), repeats="yearly")
 
 
-def _season(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _season(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     year, start = _year(match, said_on) or said_on.year, SEASON_STARTS[match["season"]]
     years = (year - 1, year) if start == 12 else (year,)
     return DateMention("period", tuple(spans.season_span(each, start) for each in years))
 
 
-def _year_alone(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _year_alone(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     if not _YEAR_CUE.search(passage.before(match.start())):
         return None
     return DateMention("period", (spans.year_span(int(match[0])),))

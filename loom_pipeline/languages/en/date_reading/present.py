@@ -14,7 +14,7 @@ from loom_pipeline.languages.en.date_reading.assertions import (
     is_asserted,
 )
 from loom_pipeline.languages.en.date_reading.vocabulary import COUNT, FULL_WEEKDAY, number
-from loom_pipeline.languages.passage import Passage, fold
+from loom_pipeline.languages.folded_text import FoldedText, fold
 
 _IT_IS = re.compile(
     rf"(?:\bit(?:'?s| is)|\bit being|\bhow is it) (?P<adverbs>{ADVERBS})(?:(?:(?:such )?an?|"
@@ -80,7 +80,7 @@ _END_OF_MONTH = re.compile(
 
 
 def claims(
-    passage: Passage, mentions: Sequence[DateMention], said_on: date, previous: str
+    passage: FoldedText, mentions: Sequence[DateMention], said_on: date, previous: str
 ) -> Iterator[tuple[DateMention, Span]]:
     for mention in mentions:
         names_calendar = mention.kind in ("weekday", "date") or (
@@ -105,7 +105,7 @@ def claims(
 
 
 def _countdowns(
-    passage: Passage, mentions: Sequence[DateMention], said_on: date
+    passage: FoldedText, mentions: Sequence[DateMention], said_on: date
 ) -> Iterator[tuple[DateMention, Span]]:
     """ "Only three days until the 24th". A day off is no fault: people count with or without either end."""
     for mention in (each for each in mentions if each.kind in ("weekday", "date")):
@@ -123,7 +123,7 @@ def _countdowns(
                 yield mention.placed(passage, start, end), day_span(said_on, shift).widened(1, 1)
 
 
-def _ends_of_month(passage: Passage, said_on: date) -> Iterator[tuple[DateMention, Span]]:
+def _ends_of_month(passage: FoldedText, said_on: date) -> Iterator[tuple[DateMention, Span]]:
     for match in _END_OF_MONTH.finditer(passage.folded):
         # A bare "it's the first of the month" may say when the rent is due.
         is_today = match[0].startswith("today") or passage.after(match.end()).startswith(" today")
@@ -133,7 +133,7 @@ def _ends_of_month(passage: Passage, said_on: date) -> Iterator[tuple[DateMentio
             yield DateMention("date", (day_span(day),)).placed(passage, *match.span()), day_span(said_on)
 
 
-def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previous: str) -> Span | None:
+def _claimed_days(passage: FoldedText, mention: DateMention, said_on: date, previous: str) -> Span | None:
     lead, after = passage.lead(mention.start)[-80:], passage.after(mention.end)
     today = day_span(said_on)
     if it_is := _IT_IS.search(lead):
@@ -174,7 +174,7 @@ def _claimed_days(passage: Passage, mention: DateMention, said_on: date, previou
     return None
 
 
-def _is_about_now(passage: Passage, mention: DateMention, it_is: re.Match[str], previous: str) -> bool:
+def _is_about_now(passage: FoldedText, mention: DateMention, it_is: re.Match[str], previous: str) -> bool:
     """Whether the "it" of "it's Friday" is the day itself, and not some appointment."""
     after, lead = passage.after(mention.end), it_is.string[: it_is.start()]
     is_now = (

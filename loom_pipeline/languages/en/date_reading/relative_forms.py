@@ -26,7 +26,7 @@ from loom_pipeline.languages.en.date_reading.vocabulary import (
     pattern,
     weekday_number,
 )
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 
 _UNITS: dict[str, tuple[Unit, int]] = {
     "day": ("day", 1),
@@ -69,7 +69,7 @@ _PORTION = pattern(
 )
 
 
-def with_anchors(passage: Passage, mentions: Sequence[DateMention]) -> list[DateMention]:
+def with_anchors(passage: FoldedText, mentions: Sequence[DateMention]) -> list[DateMention]:
     """Grows each mention over the words that count from it, and joins the ends of a range."""
     grown: list[DateMention] = []
     for mention in mentions:
@@ -84,7 +84,7 @@ def with_anchors(passage: Passage, mentions: Sequence[DateMention]) -> list[Date
     return without_overlaps(grown)
 
 
-def _portion_of(passage: Passage, anchor: DateMention) -> DateMention:
+def _portion_of(passage: FoldedText, anchor: DateMention) -> DateMention:
     match = _PORTION.search(passage.folded, max(anchor.start - 40, 0), anchor.start)
     if not match or not anchor.readings or bool(match["around"]) != (anchor.kind == "date"):
         return anchor
@@ -115,7 +115,7 @@ def _nth_in(period: Span, nth: str, what: str) -> Span:
     return day.widened(1, 1) if what == "weekend" else day
 
 
-def _counted_from(passage: Passage, anchor: DateMention) -> DateMention:
+def _counted_from(passage: FoldedText, anchor: DateMention) -> DateMention:
     match = _OFFSET.search(passage.folded, max(anchor.start - 50, 0), anchor.start)
     if not match or not anchor.readings:
         return anchor
@@ -162,7 +162,7 @@ def _count(match: re.Match[str], day: date, direction: int, is_exact: bool) -> l
     return [spans.counted_from(spans.day_span(day), unit, least, most, direction)]
 
 
-def _range(passage: Passage, left: DateMention, right: DateMention) -> DateMention | None:
+def _range(passage: FoldedText, left: DateMention, right: DateMention) -> DateMention | None:
     if right.start - left.end != len(" and ") or not passage.before(left.start).endswith("between "):
         return None
     if passage.between(left.end, right.start) != " and " or not right.last:
@@ -179,28 +179,28 @@ def _range(passage: Passage, left: DateMention, right: DateMention) -> DateMenti
     return whole.placed(passage, left.start, right.end)
 
 
-def _named_day(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _named_day(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     if match["last"] and _DETERMINER.search(passage.before(match.start())):
         return None
     shift = -1 if match["last"] or match["yesterday"] else 1 if match["tomorrow"] else 0
     return relative([spans.day_span(said_on, shift)])
 
 
-def _recently(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _recently(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     return relative([spans.day_span(said_on).widened(14 if "day" in match[0] else 42, -1)])
 
 
-def _before_last(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _before_last(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     shift = -2 if match["way"].startswith("before") else 2
     return relative(spans.named_period(_UNITS[match["unit"]][0], shift, said_on))
 
 
-def _ago(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _ago(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     direction = -1 if match["way"] in ("ago", "back") else 1
     return relative(_count(match, said_on, direction, is_exact=False))
 
 
-def _from_now(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _from_now(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     # "I read it in three days" is a duration.
     tense = GRAMMAR.tense(passage, *match.span())
     is_duration = tense < 0 or (not tense and passage.before(match.start()).endswith((" it ", " them ")))
@@ -209,7 +209,7 @@ def _from_now(match: re.Match[str], passage: Passage, said_on: date) -> DateMent
     return relative(_count(match, said_on, 1, is_exact=False))
 
 
-def _weekday(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _weekday(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     before, after = passage.before(match.start()), passage.after(match.end())
     if _TITLE_BEFORE.search(before) or _TITLE_AFTER.match(after):
         return None
@@ -228,7 +228,7 @@ def _weekday(match: re.Match[str], passage: Passage, said_on: date) -> DateMenti
     return relative(mention.readings, weekday) if which == "this" else mention
 
 
-def _is_short_weekday(match: re.Match[str], passage: Passage) -> bool:
+def _is_short_weekday(match: re.Match[str], passage: FoldedText) -> bool:
     """Tells "Sat" and "Sun" from the verb and the star."""
     before, after = passage.before(match.start()), passage.after(match.end())
     if match["weekday"] not in ("sat", "sun", "wed", "mon"):
@@ -246,7 +246,7 @@ def _is_short_weekday(match: re.Match[str], passage: Passage) -> bool:
     return bool(_DATE_FOLLOWS.match(after) or (is_cued and closes))
 
 
-def _period(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _period(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     name, shift = match["name"], _shift(match["which"])
     if _DETERMINER.search(passage.before(match.start())):
         return None

@@ -11,7 +11,7 @@ from loom_pipeline.languages.en.date_reading.assertions import (
     is_asserted,
 )
 from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, WEEKDAY
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 
 _NAMELY = (
     r"(?:(?:which|that|it)(?: is| was|'s| will be| would be|'ll be| makes it| falls on| fell on)|"
@@ -43,7 +43,7 @@ _CHANGED = re.compile(
 )
 
 
-def is_one_date(passage: Passage, left: DateMention, right: DateMention) -> bool:
+def is_one_date(passage: FoldedText, left: DateMention, right: DateMention) -> bool:
     gap = passage.between(left.end, right.start)
     if not _BESIDE.fullmatch(gap) or (gap.startswith(".") and left.text.lower().endswith("day")):
         return False
@@ -56,7 +56,7 @@ def is_one_date(passage: Passage, left: DateMention, right: DateMention) -> bool
     return gap == " " or "(" in gap or bool(CLOSES.match(after)) or _opens_clause(passage, left)
 
 
-def is_same_time(passage: Passage, left: DateMention, right: DateMention) -> bool:
+def is_same_time(passage: FoldedText, left: DateMention, right: DateMention) -> bool:
     gap, after = passage.between(left.end, right.start), passage.after(right.end)
     if left.kind == right.kind == "weekday" or after.startswith("'") or _LIST_GOES_ON.match(after):
         return False
@@ -90,7 +90,7 @@ def is_same_time(passage: Passage, left: DateMention, right: DateMention) -> boo
     return _is_apposition(passage, left, right, apposition)
 
 
-def _is_apposition(passage: Passage, left: DateMention, right: DateMention, gap: re.Match[str]) -> bool:
+def _is_apposition(passage: FoldedText, left: DateMention, right: DateMention, gap: re.Match[str]) -> bool:
     before, after = passage.before(left.start), passage.after(right.end)
     if _is_named_from_today(left, right) or (left.kind == right.kind and left.kind != "period"):
         return False
@@ -123,6 +123,6 @@ def _is_named_from_today(left: DateMention, right: DateMention) -> bool:
     return both_days and (left.weekday is None) == (right.weekday is None)
 
 
-def _opens_clause(passage: Passage, mention: DateMention) -> bool:
+def _opens_clause(passage: FoldedText, mention: DateMention) -> bool:
     lead = passage.lead(mention.start)
     return bool(CLAUSE_OPENS.search(lead.removesuffix("on ")[-40:]))

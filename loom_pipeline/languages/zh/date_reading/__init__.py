@@ -7,9 +7,10 @@ from datetime import date
 from loom_pipeline.languages.date_mention import DateMention, bare_weekday, scan
 from loom_pipeline.languages.date_reading import DateReading
 from loom_pipeline.languages.date_spans import Span, day_span
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 from loom_pipeline.languages.zh.date_reading.forms import FORMS
 from loom_pipeline.languages.zh.date_reading.grammar import GRAMMAR
+from loom_pipeline.languages.zh.sentences import RULES as SENTENCES
 
 _CALENDAR_WORD = re.compile(r"[周週月号號年]|星期|礼拜|禮拜|\d[-/.日]")
 _BESIDE = re.compile(r" ?[,(]? ?")
@@ -38,14 +39,15 @@ _WEEKEND = re.compile("(?:今天|现在)是?周末(?=$|[\\W了啦嘛呀啊])")
 
 class ChineseDates(DateReading):
     grammar = GRAMMAR
+    sentences = SENTENCES
 
-    def may_hold_fault(self, passage: Passage) -> bool:
+    def may_hold_fault(self, passage: FoldedText) -> bool:
         return bool(_CALENDAR_WORD.search(passage.folded))
 
-    def scan(self, passage: Passage, said_on: date) -> list[DateMention]:
+    def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
         return scan(FORMS, passage, said_on)
 
-    def is_one_date(self, passage: Passage, left: DateMention, right: DateMention) -> bool:
+    def is_one_date(self, passage: FoldedText, left: DateMention, right: DateMention) -> bool:
         gap = passage.between(left.end, right.start)
         if not _BESIDE.fullmatch(gap):
             return False
@@ -53,7 +55,7 @@ class ChineseDates(DateReading):
             return False
         return "," not in gap or self._stands_apart(passage, left, right)
 
-    def is_same_time(self, passage: Passage, left: DateMention, right: DateMention) -> bool:
+    def is_same_time(self, passage: FoldedText, left: DateMention, right: DateMention) -> bool:
         gap, after = passage.between(left.end, right.start), passage.after(right.end)
         is_alike = len({(each.kind, each.is_relative, each.weekday is None) for each in (left, right)}) == 1
         if is_alike or _LIST_GOES_ON.match(after) or not _is_asserted(passage, left.start, right.end):
@@ -70,7 +72,7 @@ class ChineseDates(DateReading):
         return gap.strip() == "," and self._stands_apart(passage, left, right)
 
     def claims(
-        self, passage: Passage, mentions: Sequence[DateMention], said_on: date, previous: str
+        self, passage: FoldedText, mentions: Sequence[DateMention], said_on: date, previous: str
     ) -> Iterator[tuple[DateMention, Span]]:
         today = day_span(said_on)
         for mention in mentions:
@@ -95,23 +97,23 @@ class ChineseDates(DateReading):
             if _is_asserted(passage, *match.span()):
                 yield bare_weekday(5, said_on, 1).placed(passage, *match.span()), today.widened(1, 1)
 
-    def is_excused(self, passage: Passage, mention: DateMention) -> bool:
+    def is_excused(self, passage: FoldedText, mention: DateMention) -> bool:
         lead = passage.lead(mention.start)
         is_corrected = _CORRECTED.search(lead + passage.rest(mention.end))
         return bool(
             passage.is_quoted(mention.start) or is_corrected or re.search("(?:不是|没有|以为今天是?)$", lead)
         )
 
-    def is_long_ago(self, passage: Passage, mention: DateMention) -> bool:
+    def is_long_ago(self, passage: FoldedText, mention: DateMention) -> bool:
         return bool(_LONG_AGO.search(passage.between(*passage.sentence(mention.start, mention.end))))
 
-    def _stands_apart(self, passage: Passage, left: DateMention, right: DateMention) -> bool:
+    def _stands_apart(self, passage: FoldedText, left: DateMention, right: DateMention) -> bool:
         """After a comma, a time may open a clause of its own: 考试在3月12日，周五我得复习."""
         after = passage.after(right.end)
         return bool(_CLOSES.match(after)) and not _LIST_GOES_ON.match(after)
 
 
-def _is_asserted(passage: Passage, start: int, end: int) -> bool:
+def _is_asserted(passage: FoldedText, start: int, end: int) -> bool:
     is_unreal = _UNREAL.search(_FRESH_START.sub("", passage.lead(start)))
     is_elsewhere = re.search("那边|那儿|那里|时间$", passage.before(start, 8))
     return not (passage.is_quoted(start) or is_unreal or is_elsewhere or _ASKS.match(passage.rest(end)))

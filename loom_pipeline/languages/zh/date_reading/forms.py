@@ -7,7 +7,7 @@ from typing import Literal
 from loom_pipeline.languages import date_spans as spans
 from loom_pipeline.languages.date_mention import DateMention, Form, bare_weekday, relative
 from loom_pipeline.languages.date_spans import Span, Unit
-from loom_pipeline.languages.passage import Passage
+from loom_pipeline.languages.folded_text import FoldedText
 from loom_pipeline.languages.zh.date_reading.grammar import GRAMMAR
 
 _DIGITS = {**{numeral: n for n, numeral in enumerate("零一二三四五六七八九")}, "〇": 0, "两": 2}
@@ -65,7 +65,7 @@ def _on_calendar(readings: list[Span], match: re.Match[str], is_yearless: bool) 
     return DateMention("period" if is_week else "date", days, repeats="yearly" if is_yearless else None)
 
 
-def _full_date(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _full_date(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     if _LUNAR.search(passage.before(match.start())):
         return None
     # Without 日 or 号, 三月三 is a festival and 3月30人 is a count.
@@ -78,7 +78,7 @@ def _full_date(match: re.Match[str], passage: Passage, said_on: date) -> DateMen
     return _on_calendar(readings, match, is_yearless=not year)
 
 
-def _in_digits(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _in_digits(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     month, day = int(match["month"]), int(match["day"])
     if not (0 < month < 14 and 0 < day < 33):
         return None
@@ -89,7 +89,7 @@ def _in_digits(match: re.Match[str], passage: Passage, said_on: date) -> DateMen
     return DateMention("date", tuple(spans.yearless_day(month, day, said_on)), repeats="yearly")
 
 
-def _day_of_month(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _day_of_month(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     day = _number(match["day"])
     if match["which"]:
         month = spans.month_span(said_on.year, said_on.month + _SHIFTS[match["which"]]).first
@@ -103,7 +103,7 @@ def _day_of_month(match: re.Match[str], passage: Passage, said_on: date) -> Date
     return DateMention("date", readings, repeats="monthly") if is_beside_a_day else None
 
 
-def _month(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _month(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     year, month = _year(match, said_on), _number(match["month"])
     if not 0 < month <= 12 or _LUNAR.search(passage.before(match.start())):
         return None
@@ -113,7 +113,7 @@ def _month(match: re.Match[str], passage: Passage, said_on: date) -> DateMention
     )
 
 
-def _whole_year(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _whole_year(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     year = _year(match, said_on)
     # 20年 is more often a length of time.
     if not year or len(match["year"] or "") == 2:
@@ -131,11 +131,11 @@ def _narrowed(periods: list[Span], match: re.Match[str]) -> tuple[Span, ...]:
     return (*parts, *periods)
 
 
-def _named_day(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _named_day(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     return relative([spans.day_span(said_on, _DAY_SHIFTS[match["day"] or match["short"]])])
 
 
-def _weekday(match: re.Match[str], passage: Passage, said_on: date) -> DateMention | None:
+def _weekday(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention | None:
     if (
         re.search(r"(?:每个?|每逢|逢|[一两几]个?|黑色|疯狂)$", passage.before(match.start()))
         and not match["which"]
@@ -154,12 +154,12 @@ def _weekday(match: re.Match[str], passage: Passage, said_on: date) -> DateMenti
     return relative(list(fitting), weekday)
 
 
-def _period(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _period(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     unit: Unit = "month" if match["month"] else "weekend" if match["weekend"] else "week"
     return relative(_narrowed(spans.named_period(unit, _SHIFTS[match["which"]], said_on), match))
 
 
-def _counted(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _counted(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     written, unit = match["count"], _UNITS.get(match["unit"], "week")
     direction = -1 if match["way"] == "前" else 1
     least: float
@@ -179,7 +179,7 @@ def _counted(match: re.Match[str], passage: Passage, said_on: date) -> DateMenti
     return relative([spans.counted_from(spans.day_span(said_on), unit, least, most, direction)])
 
 
-def _recently(match: re.Match[str], passage: Passage, said_on: date) -> DateMention:
+def _recently(match: re.Match[str], passage: FoldedText, said_on: date) -> DateMention:
     return relative([spans.day_span(said_on).widened(14, -1)])
 
 

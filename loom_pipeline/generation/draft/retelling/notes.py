@@ -3,14 +3,12 @@
 import re
 from collections.abc import Container, Iterable
 
-from loom_pipeline.languages.en.retelling import lexicon as lex
-from loom_pipeline.languages.en.retelling.people import Character
-from loom_pipeline.languages.en.retelling.tagging import join_words, split_words, tag_verbs
+from loom_pipeline.generation.draft.retelling.people import Character
+from loom_pipeline.generation.draft.retelling.tagging import join_words, split_words, tag_verbs
+from loom_pipeline.languages.en import lexicon as lex
+from loom_pipeline.languages.en.sentences import RULES as SENTENCES
 
-_SENTENCE_BREAK = re.compile(
-    r"""(?<!\b[A-Z])(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bSt)(?<!\bMrs)(?<!\bProf)(?<!\bvs)(?<!\be\.g)(?<!\bNo)"""
-    r"""[.!?]+["”)]?\s+(?![a-z])|\n\s*(?:[-*•] )?(?![a-z])"""
-)
+_WRAPPED_LINE = re.compile(r"\n\s*+(?=[a-z])")
 _QUESTION_WORDS = lex.words("how what where when who whom which why whether if")
 _STATES = lex.words("tired excited worried scared exhausted relieved thrilled married used")
 _PASSIVES = {
@@ -38,14 +36,15 @@ def proper_names(texts: Iterable[str]) -> frozenset[str]:
 
 
 def split_sentences(text: str) -> list[str]:
-    sentences, start = [], 0
-    for match in _SENTENCE_BREAK.finditer(text):
-        piece = text[start : match.end()]
-        if piece.count('"') % 2 == 0 and piece.count("“") == piece.count("”"):
-            sentences.append(piece.removesuffix("- ").removesuffix("* "))
-            start = match.end()
-    pieces = (" ".join(piece.split()).removeprefix("- ") for piece in (*sentences, text[start:]))
-    return [piece for piece in pieces if any(map(str.isalnum, piece))]
+    """A note may be wrapped or be a bullet list. A quotation stays with the sentence that opens it."""
+    pieces: list[str] = []
+    for sentence in SENTENCES.split(_WRAPPED_LINE.sub(" ", text)):
+        last = pieces[-1] if pieces else ""
+        if last.count('"') % 2 or last.count("“") != last.count("”") or (last and sentence[0].islower()):
+            pieces[-1] += f" {sentence}"
+        else:
+            pieces.append(re.sub("^[-*•] ", "", sentence))
+    return [" ".join(piece.split()) for piece in pieces if any(map(str.isalnum, piece))]
 
 
 def as_sentence(text: str) -> str:

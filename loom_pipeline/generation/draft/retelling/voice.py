@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from loom_pipeline.languages.en.retelling import lexicon as lex
-from loom_pipeline.languages.en.retelling.doubt import Doubt
-from loom_pipeline.languages.en.retelling.people import PRONOUNS, Character, Gender
-from loom_pipeline.languages.en.retelling.tagging import (
+from loom_pipeline.generation.draft.retelling.doubt import Doubt
+from loom_pipeline.generation.draft.retelling.people import PRONOUNS, Character, Gender
+from loom_pipeline.generation.draft.retelling.tagging import (
     Party,
     Word,
     join_words,
@@ -15,6 +14,7 @@ from loom_pipeline.languages.en.retelling.tagging import (
     split_words,
     tag_verbs,
 )
+from loom_pipeline.languages.en import lexicon as lex
 
 # Subject, object, possessive, possessive standing alone, reflexive.
 _FORMS = {

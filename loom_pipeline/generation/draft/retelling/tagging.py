@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from loom_pipeline.languages.en.retelling import lexicon as lex
+from loom_pipeline.languages.en import lexicon as lex
 
 Form = Literal["singular", "plural", "auxiliary", "past"]
 Party = Literal["speaker", "listener"]

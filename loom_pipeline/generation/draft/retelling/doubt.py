@@ -1,8 +1,8 @@
 """Spots a "his" or "her" that two people could own. Such a sentence is better left out than guessed."""
 
-from loom_pipeline.languages.en.retelling import lexicon as lex
-from loom_pipeline.languages.en.retelling.people import PRONOUNS, Gender
-from loom_pipeline.languages.en.retelling.tagging import Party, Word
+from loom_pipeline.generation.draft.retelling.people import PRONOUNS, Gender
+from loom_pipeline.generation.draft.retelling.tagging import Party, Word
+from loom_pipeline.languages.en import lexicon as lex
 
 
 class Doubt:

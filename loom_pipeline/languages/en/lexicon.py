@@ -1,8 +1,8 @@
 """English word classes and verb forms. Every function takes a lower-case word."""
 
 from functools import lru_cache
-
-import lemminflect
+from types import ModuleType
+from typing import cast
 
 
 def words(text: str) -> frozenset[str]:
@@ -93,13 +93,14 @@ _PASTS = {
     "found": "founded",
     "wind": "wound",
 }
-_IRREGULAR_PLURALS = words("people children men women feet teeth police mice geese staff")
+_IRREGULAR_PLURALS = words("people children men women feet teeth police mice geese sheep staff")
+_SINGULARS_IN_S = words("series species lens gas canvas diabetes maths")
 
 
 @lru_cache(maxsize=50_000)
 def classes(word: str) -> dict[str, tuple[str, ...]]:
     """The word's lemmas by part of speech; empty for a word that the dictionary lacks."""
-    return dict(lemminflect.getAllLemmas(word))
+    return dict(_dictionary().getAllLemmas(word))
 
 
 @lru_cache(maxsize=50_000)
@@ -124,7 +125,7 @@ def past_of(lemma: str, following: str = "") -> str:
         return "lied"
     if lemma in _PASTS:
         return _PASTS[lemma]
-    if forms := lemminflect.getAllInflections(lemma, "VERB").get("VBD"):
+    if forms := _dictionary().getAllInflections(lemma, "VERB").get("VBD"):
         return str(forms[0])
     if lemma.endswith("y") and lemma[-2:-1] not in "aeiou":
         return lemma[:-1] + "ied"
@@ -133,7 +134,7 @@ def past_of(lemma: str, following: str = "") -> str:
 
 @lru_cache(maxsize=50_000)
 def is_past(word: str) -> bool:
-    forms = (lemminflect.getAllInflections(lemma, "VERB") for lemma in classes(word).get("VERB", ()))
+    forms = (_dictionary().getAllInflections(lemma, "VERB") for lemma in classes(word).get("VERB", ()))
     return any(word in each.get("VBD", ()) for each in forms) or (not classes(word) and word.endswith("ed"))
 
 
@@ -152,6 +153,15 @@ def is_adverb(word: str) -> bool:
 def is_plural(word: str) -> bool:
     if word in _IRREGULAR_PLURALS:
         return True
-    if not word.endswith("s") or word.endswith(("ss", "us", "is", "'s", "news", "ics")):
+    if word in _SINGULARS_IN_S or not word.endswith("s"):
+        return False
+    if word.endswith(("ss", "us", "is", "'s", "’s", "news", "ics")):
         return False
     return not classes(word) or any(lemma != word for lemma in classes(word).get("NOUN", ()))
+
+
+def _dictionary() -> ModuleType:
+    # It is slow to load, and many commands never need it.
+    import lemminflect
+
+    return cast("ModuleType", lemminflect)

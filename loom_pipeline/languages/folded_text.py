@@ -4,6 +4,8 @@ import re
 from functools import cached_property
 from string import ascii_lowercase, ascii_uppercase
 
+from loom_pipeline.languages.sentences import Sentences
+
 # Every look is bounded, so that the work stays linear however long the text is.
 REACH = 240
 _FOLDS = {
@@ -11,9 +13,6 @@ _FOLDS = {
     **str.maketrans(ascii_uppercase, ascii_lowercase),
     **str.maketrans("’‘ʼ“”「」《》–—‑\u00a0\u202f\u3000\t*_", '\'\'\'""""""---      '),
 }
-_SENTENCE_END = re.compile(
-    r"[!?。…;\n]|\.(?!\S)(?<!\b[ap]\.m\.)(?<!\bi\.e\.)(?<!\b(?:mr|ms|dr|st)\.)(?<!\bmrs\.)(?! \d)"
-)
 _QUOTATION = re.compile(r"\"[^\"\n]{1,300}\"|(?<![\w'])'(?:[^'\n]|(?<=\w)'(?=\w)){1,200}'(?!\w)")
 
 
@@ -22,8 +21,9 @@ def fold(text: str) -> str:
     return text.translate(_FOLDS)
 
 
-class Passage:
-    def __init__(self, text: str) -> None:
+class FoldedText:
+    def __init__(self, text: str, sentences: Sentences) -> None:
+        self._sentences = sentences
         self.text = text
         self.folded = fold(text)
 
@@ -38,13 +38,10 @@ class Passage:
         return _single_spaced(self.folded[start:end])
 
     def sentence(self, start: int, end: int) -> tuple[int, int]:
-        """The bounds of the sentence around a stretch, with its closing mark."""
-        first = max(start - REACH, 0)
-        for mark in _SENTENCE_END.finditer(self.folded, first, start + 2):
-            if mark.end() <= start:
-                first = mark.end()
-        closing = _SENTENCE_END.search(self.folded, end, end + REACH)
-        return first, closing.end() if closing else min(end + REACH, len(self.text))
+        """The bounds of the sentence around a stretch, with its closing mark. A date stops at a semicolon."""
+        first, last = self._sentences.bounds(self.text, start, end + 1, REACH)
+        semicolon = self.folded.find(";", end, last)
+        return max(first, self.folded.rfind(";", first, start) + 1), last if semicolon < 0 else semicolon + 1
 
     def lead(self, position: int) -> str:
         """The sentence up to `position`."""

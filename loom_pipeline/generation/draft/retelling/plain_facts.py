@@ -7,8 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from loom_pipeline.languages.en.retelling import lexicon as lex
-from loom_pipeline.languages.en.retelling.notes import is_plural_phrase
+from loom_pipeline.generation.draft.retelling.notes import is_plural_phrase
+from loom_pipeline.languages.en import lexicon as lex
 
 Tense = Literal["present", "perfect", "past"]
 

@@ -1,8 +1,8 @@
 import pytest
 
-from loom_pipeline.languages.en.retelling import notes
-from loom_pipeline.languages.en.retelling.people import describe
-from loom_pipeline.languages.en.retelling.voice import Voice
+from loom_pipeline.generation.draft.retelling import notes
+from loom_pipeline.generation.draft.retelling.people import describe
+from loom_pipeline.generation.draft.retelling.voice import Voice
 
 INES = describe("Ines Duarte", "she/her", "", [])
 RUI = describe("Rui", "he/him", "", [])

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from loom_pipeline.languages.en.retelling import lexicon as lex
+from loom_pipeline.languages.en import lexicon as lex
 
 Gender = Literal["she", "he", "they"]
 
