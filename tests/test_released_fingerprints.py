@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from loom_pipeline.orchestration.choices import StoryFlags
-from loom_pipeline.orchestration.freshness import survey_story
-from loom_pipeline.orchestration.home import Home
-from loom_pipeline.orchestration.story import open_story
+from loom_pipeline.pipeline.choices import StoryFlags
+from loom_pipeline.pipeline.freshness import survey_story
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.story import open_story
 from loom_pipeline.story.discovery import find_stories
 
 ROOT = Path(__file__).parents[1]
@@ -28,7 +28,7 @@ FLAGS = {
 def fingerprints(story, flags, home):
     [source] = find_stories([ROOT / "stories" / story])
     opened = open_story(source, Home(home), StoryFlags.model_validate(FLAGS[flags]))
-    return [state.fingerprint for state in survey_story(opened, None).states]
+    return [state.fingerprint for state in survey_story(opened).states]
 
 
 @pytest.mark.parametrize(("story", "flags"), [(story, flags) for story in PINS for flags in PINS[story]])

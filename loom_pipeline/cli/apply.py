@@ -57,7 +57,7 @@ def apply(
 
 def _report_outdated(stored: "Stored") -> None:
     """Only the home that made the data can tell. The decisions are stored, so this never fails."""
-    from loom_pipeline.orchestration.home import Home
+    from loom_pipeline.pipeline.home import Home
 
     name = stored.story.name
     try:
@@ -66,12 +66,14 @@ def _report_outdated(stored: "Stored") -> None:
         if not (stored.added and home.exists and store.folder.exists()):
             return
 
+        from loom_pipeline.orchestration.event_log import EventLog
         from loom_pipeline.orchestration.instance import open_instance
-        from loom_pipeline.orchestration.release import Release, latest_gated
+        from loom_pipeline.pipeline.options import RunOptions
+        from loom_pipeline.pipeline.story_pipeline import StoryPipeline
         from loom_pipeline.review.verdicts import find_outdated
 
         with open_instance(home) as instance:
-            _, release = latest_gated(instance, store, name, Release) or (None, None)
+            release = StoryPipeline(stored.story, home, RunOptions(), EventLog(instance)).last_release()
     except LoomError as error:
         print(f"note: The decisions were not compared with the data. {error}", file=sys.stderr)
         return

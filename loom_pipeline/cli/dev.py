@@ -20,10 +20,10 @@ def dev(
 ) -> None:
     """Open the Dagster UI on your stories."""
     from loom_pipeline.orchestration.cluster import choose_executor
-    from loom_pipeline.orchestration.home import Home
     from loom_pipeline.orchestration.instance import open_instance
     from loom_pipeline.orchestration.location import story_paths
-    from loom_pipeline.orchestration.options import RunOptions
+    from loom_pipeline.pipeline.home import Home
+    from loom_pipeline.pipeline.options import RunOptions
     from loom_pipeline.storage import write_atomically
 
     home = Home.locate()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from loom_pipeline.cli.story_command import story_command
 
 if TYPE_CHECKING:
-    from loom_pipeline.orchestration.options import RunOptions
+    from loom_pipeline.pipeline.options import RunOptions
     from loom_pipeline.story.discovery import StorySource
 
 

@@ -6,24 +6,24 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from loom_pipeline.cli.planning import forecast_stories, warn_of_namesakes
+from loom_pipeline.cli.planning import opened_stories, warn_of_namesakes
 from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
 from loom_pipeline.cli.spending import describe_spending, warn_of_cost
 from loom_pipeline.errors import BudgetReached, InputError, LoomError, RunStopped
 from loom_pipeline.formats.output_folder import OutputFolder
-from loom_pipeline.orchestration.assets.group import StoryGroup
-from loom_pipeline.orchestration.choices import StoryFlags
-from loom_pipeline.orchestration.dataset_record import read_record
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.orchestration.launcher import run_merge
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.outcome import Outcome
-from loom_pipeline.orchestration.publishing import refuse_foreign_files
-from loom_pipeline.orchestration.runtime import join_budget
-from loom_pipeline.orchestration.story import Story
 from loom_pipeline.orchestration.story_pool import StoryPool
+from loom_pipeline.pipeline.choices import StoryFlags
+from loom_pipeline.pipeline.dataset_record import read_record
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.models import join_budget
+from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.outcome import Outcome
+from loom_pipeline.pipeline.publishing import refuse_foreign_files
+from loom_pipeline.pipeline.story import Story
+from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.providers.choice import require_key
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.discovery import StorySource
@@ -33,22 +33,22 @@ log = logging.getLogger(__name__)
 
 def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: bool) -> None:
     home = Home.locate()
-    groups, to_write = _prepare(sources, home, options)
-    if options.force and to_write > 1:
-        log.warning("If this run stops, go on with --cascade: --force would pay for finished sessions again.")
     batch = uuid.uuid4().hex
     options = options.model_copy(update={"batch": batch})
+    pipelines, to_write = _prepare(sources, home, options)
+    if options.force and to_write > 1:
+        log.warning("If this run stops, go on with --cascade: --force would pay for finished sessions again.")
     with open_instance(home):
         budget = join_budget(home, batch, options)
-    pool = StoryPool(groups, home, options)
+    pool = StoryPool(pipelines)
     with (
         pool.started() as wait,
         showing_progress("sessions", to_write, lambda: pool.sessions_written, budget),
     ):
         outcomes = wait()
     merged = []
-    if len(groups) > 1 and any(outcome.published for outcome in outcomes):
-        merged = [run_merge(groups, home, options)]
+    if len(sources) > 1 and any(outcome.published for outcome in outcomes):
+        merged = [run_merge(sources, home, options)]
         merged_names = read_record(OutputFolder(options.out_folder)).get("stories", [])
         if behind := [each.name for each in outcomes if not each.published and each.name in merged_names]:
             log.warning("The merged dataset still holds the earlier data of %s.", ", ".join(behind))
@@ -62,21 +62,24 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
     _raise_failures(outcomes + merged)
 
 
-def _prepare(sources: Sequence[StorySource], home: Home, options: RunOptions) -> tuple[list[StoryGroup], int]:
+def _prepare(
+    sources: Sequence[StorySource], home: Home, options: RunOptions
+) -> tuple[list[StoryPipeline], int]:
     """Refuse all that can be refused before any money is spent. Counts the sessions to write."""
     if options.write_only:
         if options.story_flags() != StoryFlags() or options.slice is not None:
             log.warning("--write-only uses the published data as it is, and ignores story and model flags.")
         warn_of_namesakes(sources, home)
         refuse_foreign_files(sources, options)
-        return [StoryGroup(source) for source in sources], 0
-    forecasts = forecast_stories(sources, home, options, in_full=False)
+        return [StoryPipeline(source, home, options) for source in sources], 0
+    with opened_stories(sources, home, options) as pipelines:
+        forecasts = [pipeline.forecast(in_full=False) for pipeline in pipelines]
     for forecast in forecasts:
         require_key(forecast.story.choices.provider)
         _guard_paid_output(forecast.story, home, options)
     refuse_foreign_files(sources, options)
     warn_of_cost(sum(forecast.cost_usd for forecast in forecasts), options.spending_cap())
-    return [StoryGroup.of(f.story) for f in forecasts], sum(len(f.to_write) for f in forecasts)
+    return pipelines, sum(len(f.to_write) for f in forecasts)
 
 
 def _guard_paid_output(story: Story, home: Home, options: RunOptions) -> None:

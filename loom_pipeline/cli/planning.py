@@ -2,8 +2,8 @@
 
 import json
 import logging
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,16 @@ from rich.table import Table
 from rich.text import Text
 
 from loom_pipeline.cli.spending import warn_of_cost
-from loom_pipeline.orchestration.forecast import Forecast, forecast_story, open_stories
-from loom_pipeline.orchestration.home import Home
+from loom_pipeline.errors import InputError
+from loom_pipeline.orchestration.event_log import EventLog
 from loom_pipeline.orchestration.instance import open_instance
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.session_work import outdated_summaries
-from loom_pipeline.orchestration.story import remembered_flags
+from loom_pipeline.pipeline.forecast import Forecast
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.run_log import NO_LOG
+from loom_pipeline.pipeline.session_work import outdated_summaries
+from loom_pipeline.pipeline.story import remembered_flags
+from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.timeline.load import turns_needed
 
@@ -27,7 +31,8 @@ log = logging.getLogger(__name__)
 
 
 def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool) -> None:
-    forecasts = forecast_stories(sources, Home.locate(), options, in_full=True)
+    with opened_stories(sources, Home.locate(), options) as pipelines:
+        forecasts = [pipeline.forecast() for pipeline in pipelines]
     stories = [_describe(forecast, options) for forecast in forecasts]
     cost = 0.0 if options.write_only else sum(forecast.cost_usd for forecast in forecasts)
     for forecast in forecasts:
@@ -46,20 +51,31 @@ def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool)
     print(f"Estimated cost: ${cost:.4f}")
 
 
-def forecast_stories(
-    sources: Sequence[StorySource], home: Home, options: RunOptions, *, in_full: bool
-) -> list[Forecast]:
+@contextmanager
+def opened_stories(
+    sources: Sequence[StorySource], home: Home, options: RunOptions
+) -> Iterator[list[StoryPipeline]]:
+    """Raises the mistakes of all bibles at once."""
     warn_of_namesakes(sources, home)
     with open_instance(home) if home.exists else nullcontext() as instance:
-        stories = open_stories(sources, home, options, instance)
-        for story in stories:
+        run_log = EventLog(instance) if instance else NO_LOG
+        pipelines = [StoryPipeline(source, home, options, run_log) for source in sources]
+        mistakes = []
+        for pipeline in pipelines:
+            try:
+                pipeline.story.refuse_unwritable()
+            except InputError as error:
+                mistakes.append(str(error))
+        if mistakes:
+            raise InputError("\n".join(dict.fromkeys(mistakes)))
+        for story in (pipeline.story for pipeline in pipelines):
             for warning in story.loaded.warnings:
                 log.warning("%s", warning)
             if kept := [
                 flag for flag in story.choices.remembered.as_flags() if flag in story.earlier.as_flags()
             ]:
                 log.warning("%s: remembered %s", story.name, " ".join(kept))
-        return [forecast_story(story, options, instance, in_full=in_full) for story in stories]
+        yield pipelines
 
 
 def warn_of_namesakes(sources: Sequence[StorySource], home: Home) -> None:
@@ -86,7 +102,7 @@ def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:
     sessions = []
     for state in survey.states:
         index = state.brief.index
-        status, reason = survey.verdict(state)
+        status, reason = survey.status_of(state)
         if state.is_fresh and index in to_write:
             status, reason = (
                 "stale",

@@ -10,7 +10,7 @@ from loom_pipeline.errors import InputError
 from loom_pipeline.providers.addresses import clean_base_url
 
 if TYPE_CHECKING:
-    from loom_pipeline.orchestration.options import RunOptions
+    from loom_pipeline.pipeline.options import RunOptions
     from loom_pipeline.story.discovery import StorySource
 
 Action = Callable[["list[StorySource]", "RunOptions", bool], None]
@@ -60,28 +60,30 @@ def story_command(action: Action) -> Callable[..., None]:
         if replay_url is not None:
             replay_url = clean_base_url(replay_url, "--replay-url", "LOOM_REPLAY_API_KEY")
 
-        from loom_pipeline.orchestration.options import RunOptions
+        from loom_pipeline.pipeline.options import RunOptions
 
-        options = RunOptions(
-            slice=one_session,
-            force=force,
-            cascade=cascade,
-            write_only=write_only,
-            out=str(out_folder.expanduser().absolute()),
-            formats=formats.writers,
-            official=locomo_compat is not None,
-            turns=turns,
-            gap_days=gap_days,
-            max_events=max_events,
-            seed=seed,
-            qa=qa,
-            window=window,
-            filler=filler,
-            forget=forget,
-            replay_url=replay_url,
-            replay_model=replay_model,
-            members=[source.name for source in sources],
-            **model_options,
+        options = RunOptions.from_flat(
+            dict(
+                slice=one_session,
+                force=force,
+                cascade=cascade,
+                write_only=write_only,
+                out=str(out_folder.expanduser().absolute()),
+                formats=formats.writers,
+                official=locomo_compat is not None,
+                turns=turns,
+                gap_days=gap_days,
+                max_events=max_events,
+                seed=seed,
+                qa=qa,
+                window=window,
+                filler=filler,
+                forget=forget,
+                replay_url=replay_url,
+                replay_model=replay_model,
+                members=[source.name for source in sources],
+                **model_options,
+            )
         )
         action(sources, options, as_json)
 

@@ -11,7 +11,7 @@ import yaml
 from sqlalchemy.exc import ArgumentError
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.orchestration.home import Home
+from loom_pipeline.pipeline.home import Home
 
 BROKER_VARIABLE = "LOOM_BROKER_URL"
 _EXTRA_MODULES = ("dagster_celery", "dagster_postgres", "redis")

@@ -6,19 +6,34 @@ from dataclasses import dataclass
 
 import dagster as dg
 
-from loom_pipeline.orchestration.home import dagster_prefix
+from loom_pipeline.pipeline.home import dagster_prefix
+from loom_pipeline.pipeline.run_log import LoggedSession
 
 _PAGE_SIZE = 500
 
 
 @dataclass(frozen=True)
-class LoggedSession:
-    """The last finished session of one partition."""
+class EventLog:
+    """The pipeline's `RunLog`."""
 
-    key: str
-    signature: str
-    # A digest of each input, by name.
-    inputs: dict[str, str]
+    instance: dg.DagsterInstance
+
+    def sessions(self, story_name: str, count: int) -> dict[int, LoggedSession]:
+        return {
+            index: LoggedSession(text_of(record, "session") or "", signature, json.loads(inputs))
+            for index, record in _latest_by_partition(self.instance, asset_key(story_name, "lint"), count)
+            if (signature := text_of(record, "signature")) and (inputs := text_of(record, "inputs"))
+        }
+
+    def latest(self, story_name: str, stage: str, label: str) -> str | None:
+        record = latest_record(self.instance, story_name, stage)
+        return text_of(record, label) if record else None
+
+    def position(self, story_name: str) -> object:
+        records = (
+            latest_record(self.instance, story_name, stage) for stage in ("brief", "transcript", "lint")
+        )
+        return [record.storage_id for record in records if record] or None
 
 
 def asset_key(story_name: str, stage: str) -> dg.AssetKey:
@@ -30,23 +45,10 @@ def latest_record(instance: dg.DagsterInstance, story_name: str, stage: str) -> 
     return records[0] if records else None
 
 
-def latest_text(instance: dg.DagsterInstance, story_name: str, stage: str, label: str) -> str | None:
-    record = latest_record(instance, story_name, stage)
-    return text_of(record, label) if record else None
-
-
 def text_of(record: dg.EventLogRecord, label: str) -> str | None:
     """One metadata entry. A materialization that someone reported by hand has none."""
     entry = record.asset_materialization.metadata.get(label) if record.asset_materialization else None
     return None if entry is None else str(entry.value)
-
-
-def logged_sessions(instance: dg.DagsterInstance, story_name: str, count: int) -> dict[int, LoggedSession]:
-    return {
-        index: LoggedSession(text_of(record, "session") or "", signature, json.loads(inputs))
-        for index, record in _latest_by_partition(instance, asset_key(story_name, "lint"), count)
-        if (signature := text_of(record, "signature")) and (inputs := text_of(record, "inputs"))
-    }
 
 
 def _latest_by_partition(

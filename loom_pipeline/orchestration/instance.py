@@ -5,6 +5,7 @@ import sqlite3
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import resources
 
 import dagster as dg
 import yaml
@@ -12,8 +13,9 @@ from sqlalchemy.exc import DBAPIError
 
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.orchestration.cluster import explaining_postgres
-from loom_pipeline.orchestration.home import Home
-from loom_pipeline.orchestration.run_locks import exclusively
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.locks import exclusively
+from loom_pipeline.storage import write_atomically
 
 # A home that the user made may not say so itself.
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
@@ -45,7 +47,7 @@ def _connect(home: Home) -> dg.DagsterInstance:
     creating = exclusively(home.folder("locks") / "instance", "the Dagster home", quietly=True)
     try:
         with creating, explaining_postgres(home):
-            home.create()
+            _create(home)
             return dg.DagsterInstance.local_temp(str(home.path), overrides=_overrides(home))
     except (dg.DagsterError, yaml.YAMLError) as error:
         raise InputError(f"{home.path / 'dagster.yaml'} cannot be used: {error}") from error
@@ -53,6 +55,12 @@ def _connect(home: Home) -> dg.DagsterInstance:
         raise LoomError(
             f"Cannot write {home.path}: {error.strerror}. Set DAGSTER_HOME to another folder."
         ) from error
+
+
+def _create(home: Home) -> None:
+    if not home.exists:
+        template = resources.files("loom_pipeline.orchestration") / "dagster.yaml"
+        write_atomically(home.path / "dagster.yaml", template.read_bytes())
 
 
 def _overrides(home: Home) -> dict[str, object]:

@@ -8,7 +8,7 @@ import dagster as dg
 from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.orchestration.assets.group import RESOURCE, StoryGroup
 from loom_pipeline.orchestration.assets.writers import DATASET
-from loom_pipeline.orchestration.options import RunOptions
+from loom_pipeline.pipeline.options import RunOptions
 
 STORY_TAG = "loom/story"
 
@@ -37,4 +37,4 @@ def keys_of_stories(groups: Sequence[StoryGroup]) -> list[dg.AssetKey]:
 
 
 def run_config(options: RunOptions) -> dict[str, Any]:
-    return {"resources": {RESOURCE: {"config": options.model_dump(exclude_defaults=True)}}}
+    return {"resources": {RESOURCE: {"config": options.as_flat()}}}

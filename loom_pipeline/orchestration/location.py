@@ -13,16 +13,18 @@ from loom_pipeline.orchestration.assets.planning import planning_assets
 from loom_pipeline.orchestration.assets.questions import question_asset
 from loom_pipeline.orchestration.assets.sessions import session_assets
 from loom_pipeline.orchestration.assets.writers import dataset_asset, writer_assets
-from loom_pipeline.orchestration.choices import StoryFlags
 from loom_pipeline.orchestration.cluster import choose_executor
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.orchestration.jobs import story_job
 from loom_pipeline.orchestration.off_peak import off_peak_schedule
-from loom_pipeline.orchestration.outcome import Observer
 from loom_pipeline.orchestration.run_locks import fail_killed_runs, killed_markers
-from loom_pipeline.orchestration.runtime import Clock, runtime_resource, wall_clock
-from loom_pipeline.orchestration.story import open_story, remembered_stories
+from loom_pipeline.orchestration.runtime import runtime_resource
+from loom_pipeline.pipeline.choices import StoryFlags
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.models import Clock, wall_clock
+from loom_pipeline.pipeline.outcome import Observer
+from loom_pipeline.pipeline.story import open_story, remembered_stories
+from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.story.discovery import StorySource, find_stories
 
 
@@ -42,7 +44,11 @@ def load_definitions(clock: Clock = wall_clock, cron: str = "*/5 * * * *") -> dg
 
 
 def asset_definitions(
-    groups: Sequence[StoryGroup], home: Home, clock: Clock = wall_clock, observer: Observer | None = None
+    groups: Sequence[StoryGroup],
+    home: Home,
+    clock: Clock = wall_clock,
+    observer: Observer | None = None,
+    opened: Sequence[StoryPipeline] = (),
 ) -> dg.Definitions:
     assets = [
         asset
@@ -56,7 +62,7 @@ def asset_definitions(
     ]
     return dg.Definitions(
         assets=[*assets, dataset_asset([*groups, *_other_stories(groups, home)])],
-        resources={RESOURCE: runtime_resource(home, clock, observer)},
+        resources={RESOURCE: runtime_resource(home, clock, observer, opened)},
     )
 
 

@@ -9,16 +9,13 @@ from loom_pipeline.errors import LoomError
 from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.assets.group import StoryGroup
 from loom_pipeline.orchestration.assets.writers import DATASET
-from loom_pipeline.orchestration.choices import StoryFlags
-from loom_pipeline.orchestration.event_log import latest_record
-from loom_pipeline.orchestration.freshness import survey_story
-from loom_pipeline.orchestration.home import Home
+from loom_pipeline.orchestration.event_log import EventLog, latest_record
 from loom_pipeline.orchestration.jobs import STORY_TAG, keys_of_stories, run_config, story_keys
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.release import is_published
 from loom_pipeline.orchestration.run_locks import fail_killed_runs
-from loom_pipeline.orchestration.runtime import Clock
-from loom_pipeline.orchestration.story import open_story
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.models import Clock
+from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.providers.prices import is_off_peak
 
 _HOUR = timedelta(hours=1)
@@ -76,8 +73,9 @@ class _Backlog:
         self, group: StoryGroup, batch: str, context: dg.ScheduleEvaluationContext
     ) -> dg.RunRequest | None:
         instance = context.instance
+        pipeline = StoryPipeline(group.source, self._home, RunOptions(), EventLog(instance))
         try:
-            story = open_story(group.source, self._home, StoryFlags(), instance)
+            story = pipeline.story
         except LoomError as error:
             context.log.warning("%s", error)
             return None
@@ -89,9 +87,7 @@ class _Backlog:
             return None
         last_session = latest_record(instance, story.name, "lint")
         situation = digest(attempt, last_session and last_session.storage_id)
-        if self._finished.get(story.name) == situation or is_published(
-            story, survey_story(story, instance), instance
-        ):
+        if self._finished.get(story.name) == situation or pipeline.is_published:
             self._finished[story.name] = situation
             return None
         options = RunOptions(batch=batch, off_peak_only=True)

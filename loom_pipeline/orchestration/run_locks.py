@@ -1,6 +1,5 @@
-"""File locks that the system frees when their process dies, so that `kill -9` leaves nothing stuck."""
+"""Notice the runs whose process was killed."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,26 +7,9 @@ from pathlib import Path
 import dagster as dg
 from filelock import FileLock, Timeout
 
-from loom_pipeline.orchestration.home import Home
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.locks import exclusively
 from loom_pipeline.storage import write_atomically
-
-log = logging.getLogger(__name__)
-
-
-@contextmanager
-def exclusively(path: Path, subject: str, *, quietly: bool = False) -> Iterator[None]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(path)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        if not quietly:
-            log.warning("Another run is working on %s. Waiting for it to finish.", subject)
-        lock.acquire()
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 @contextmanager

@@ -11,9 +11,9 @@ from loom_pipeline.checks.session import SessionReport
 from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.orchestration.data_versions import brief_tags, version_tags
 from loom_pipeline.orchestration.event_log import asset_key
-from loom_pipeline.orchestration.freshness import SessionState, describe_finding
-from loom_pipeline.orchestration.session_work import SessionResult
-from loom_pipeline.orchestration.story import Story
+from loom_pipeline.pipeline.freshness import SessionState, describe_finding
+from loom_pipeline.pipeline.session_work import SessionResult
+from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.session import Turn
 

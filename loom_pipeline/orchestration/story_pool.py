@@ -13,11 +13,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from loom_pipeline.errors import LoomError
-from loom_pipeline.orchestration.assets.group import StoryGroup
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.launcher import run_story
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.outcome import Outcome
+from loom_pipeline.pipeline.outcome import Outcome
+from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 
 # Each takes about 100 MB, and mostly waits for the model.
 _MAX_PROCESSES = 16
@@ -28,10 +26,8 @@ _worker_pool: "StoryPool | None" = None
 
 
 class StoryPool:
-    def __init__(self, groups: Sequence[StoryGroup], home: Home, options: RunOptions) -> None:
-        self._groups = groups
-        self._home = home
-        self._options = options
+    def __init__(self, pipelines: Sequence[StoryPipeline]) -> None:
+        self._pipelines = pipelines
         self._written = _CONTEXT.Value("i", 0)
         self._interrupted = _CONTEXT.Event()
 
@@ -42,17 +38,17 @@ class StoryPool:
     @contextmanager
     def started(self) -> Iterator[Callable[[], list[Outcome]]]:
         """Gives a function that waits for the outcomes. Start no thread before this: it forks."""
-        if len(self._groups) == 1:
+        if len(self._pipelines) == 1:
             yield lambda: [self.run(0)]
             return
-        size = min(len(self._groups), _MAX_PROCESSES)
+        size = min(len(self._pipelines), _MAX_PROCESSES)
         with ProcessPoolExecutor(size, _CONTEXT, _start_worker, (self, os.getpid())) as executor:
-            futures = [executor.submit(_run_in_worker, position) for position in range(len(self._groups))]
+            futures = [executor.submit(_run_in_worker, position) for position in range(len(self._pipelines))]
             try:
                 yield lambda: [future.result() for future in futures]
             except BrokenProcessPool as error:
                 raise LoomError(
-                    "A story's process was killed, perhaps for want of memory. "
+                    "A story's process was killed, perhaps because memory ran out. "
                     "Run again: finished sessions are kept."
                 ) from error
             except KeyboardInterrupt:
@@ -65,7 +61,7 @@ class StoryPool:
     def run(self, position: int) -> Outcome:
         if self._interrupted.is_set():
             raise KeyboardInterrupt
-        return run_story(self._groups[position], self._home, self._options, self._count_session)
+        return run_story(self._pipelines[position], self._count_session)
 
     def _count_session(self) -> None:
         with self._written.get_lock():

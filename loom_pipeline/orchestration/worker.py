@@ -9,8 +9,8 @@ from dotenv import load_dotenv
 
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.orchestration.cluster import BROKER_VARIABLE, require_cluster
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
+from loom_pipeline.pipeline.home import Home
 
 # Their defaults depend on the working folder, and workers that disagreed would scatter a story's files.
 _SHARED_PATHS = ("DAGSTER_HOME", "LOOM_STORIES", "LOOM_OUT")

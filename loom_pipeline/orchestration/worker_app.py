@@ -18,8 +18,8 @@ from dagster._serdes import unpack_value
 from dagster_celery.make_app import make_app
 from dagster_celery.tasks import create_task
 
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
+from loom_pipeline.pipeline.home import Home
 
 _SETTINGS = {
     # Dagster caches definitions for the life of a process, and stories come and go.

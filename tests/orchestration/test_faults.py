@@ -9,8 +9,8 @@ import time
 
 import pytest
 
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
+from loom_pipeline.pipeline.home import Home
 from tests.model_server import PASSING_FAULTS, Fault
 from tests.plain_story import plain_bible, write_story
 

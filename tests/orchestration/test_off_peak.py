@@ -6,12 +6,12 @@ from pathlib import Path
 import dagster as dg
 import pytest
 
-from loom_pipeline.orchestration.home import Home
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.orchestration.location import load_definitions
 from loom_pipeline.orchestration.off_peak import window_start
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.story import open_story
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.story import open_story
 from loom_pipeline.story.discovery import find_stories
 from tests.small_story import BIBLE, EDITED, is_screenwriting, model_environment, write_story
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from loom_pipeline.orchestration.home import dagster_prefix
+from loom_pipeline.pipeline.home import dagster_prefix
 from tests.model_server import Fault
 from tests.plain_story import plain_bible, write_story
 

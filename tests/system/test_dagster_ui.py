@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from loom_pipeline.orchestration.home import dagster_prefix
+from loom_pipeline.pipeline.home import dagster_prefix
 from tests.model_server import ModelServer
 from tests.small_story import BIBLE, EDITED, is_screenwriting, model_environment, write_story
 from tests.system.browser import browser, page  # noqa: F401

@@ -8,10 +8,10 @@ import dagster as dg
 
 from loom_pipeline.errors import LoomError
 from loom_pipeline.orchestration.event_log import asset_key
-from loom_pipeline.orchestration.home import dagster_prefix
 from loom_pipeline.orchestration.runtime import Runtime
-from loom_pipeline.orchestration.story import Story
-from loom_pipeline.orchestration.unchanged import LastResult
+from loom_pipeline.pipeline.home import dagster_prefix
+from loom_pipeline.pipeline.story import Story
+from loom_pipeline.pipeline.unchanged import StageResult
 from loom_pipeline.story.discovery import StorySource
 
 RESOURCE = "loom"
@@ -77,10 +77,9 @@ def passed(version: str, metadata: Mapping[str, Any], tags: Mapping[str, str] | 
     )
 
 
-def repeated(context: dg.AssetExecutionContext, runtime: Runtime, last: LastResult) -> Iterator[Any]:
-    """The same code would check the same data, so the gate's verdict stands too."""
-    runtime.notify(context, *last.notices)
-    yield from passed(last["record"], last.metadata)
+def result_metadata(result: StageResult) -> dict[str, Any]:
+    path = {"path": dg.MetadataValue.path(result.details["path"])} if "path" in result.details else {}
+    return {**result.details, **path, "record": result.record}
 
 
 def refused(error: LoomError) -> Iterator[dg.AssetCheckResult]:

@@ -1,7 +1,6 @@
 """The bible and the calendar."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import dagster as dg
@@ -11,7 +10,6 @@ from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.hashing import digest
 from loom_pipeline.orchestration.assets.group import StoryGroup, passed, refused
 from loom_pipeline.orchestration.data_versions import CALENDAR_VERSION, newer_partitions
-from loom_pipeline.orchestration.event_log import LoggedSession
 from loom_pipeline.orchestration.runtime import Runtime
 from loom_pipeline.orchestration.session_events import SessionEvent, announce_brief, announce_session
 
@@ -23,12 +21,12 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
         gate=("valid", "The bible fits the schema, and its events and facts agree."),
     )
     def bible(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
+        pipeline = runtime.pipeline(group.source)
         try:
-            story = runtime.story(group.source)
+            story = pipeline.story
         except InputError as error:
             yield from refused(error)
-        runtime.check_ready_to_write(story)
-        story.remember()
+        pipeline.start()
         for warning in story.loaded.warnings:
             context.log.warning("%s", warning)
         yield from passed(
@@ -45,7 +43,8 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
 
     @group.asset("calendar", "The date of each event and the time of each session.", after=["bible"])
     def calendar(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        story = runtime.story(group.source)
+        pipeline = runtime.pipeline(group.source)
+        story = pipeline.story
         slots = story.plan.calendar.slots
         if len(slots) != group.session_count or bool(story.choices.replay) != group.has_replay:
             runtime.notify(
@@ -54,9 +53,9 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
                 "This run covers them all. Choose Reload definitions to see them.",
             )
         to_write = 0
-        if not runtime.is_settled(group.source):
+        if not pipeline.is_settled:
             yield from _align_ui(group, runtime)
-            to_write = sum(not state.is_fresh for state in runtime.survey(group.source).states)
+            to_write = sum(not state.is_fresh for state in pipeline.survey.states)
         yield dg.MaterializeResult(
             data_version=dg.DataVersion(CALENDAR_VERSION),
             metadata={
@@ -72,19 +71,18 @@ def planning_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
 
 def _align_ui(group: StoryGroup, runtime: Runtime) -> Iterator[SessionEvent]:
     """From here on, the UI shows as stale exactly the sessions that `loom plan` does."""
-    story, survey = runtime.story(group.source), runtime.survey(group.source)
+    pipeline = runtime.pipeline(group.source)
+    story, survey = pipeline.story, pipeline.survey
     shown_stale = newer_partitions(runtime.instance, group.key("brief"), than=group.key("lint"))
-    logged = dict(survey.logged)
     for state in survey.states:
         index = state.brief.index
         if not state.is_fresh:
-            if index in logged:
+            if index in survey.logged:
                 yield announce_brief(story, state)
         elif index in shown_stale or not survey.is_announced(state):
             # Its text is stored already, as when an edit was undone.
             yield from announce_session(story, state)
-            logged[index] = LoggedSession(state.brief.key, state.signature, state.inputs)
-    runtime.update_survey(replace(survey, logged=logged))
+            survey.mark_announced(state)
 
 
 def _describe_bible(group: StoryGroup) -> str:

@@ -5,12 +5,10 @@ from typing import Any
 
 import dagster as dg
 
-from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.assets.group import RESOURCE, StoryGroup, with_runtime
-from loom_pipeline.orchestration.merging import merge_stories
-from loom_pipeline.orchestration.run_locks import exclusively
+from loom_pipeline.orchestration.assets.group import RESOURCE, StoryGroup, result_metadata, with_runtime
 from loom_pipeline.orchestration.runtime import Runtime
-from loom_pipeline.orchestration.story_writer import StoryWriter
+from loom_pipeline.pipeline.merging import merge_stories
+from loom_pipeline.pipeline.outcome import Published
 
 DATASET = dg.AssetKey("dataset")
 
@@ -18,11 +16,11 @@ DATASET = dg.AssetKey("dataset")
 def writer_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
     @group.asset("locomo", "`locomo.json`: the conversation and its questions.", after=["qa"])
     def locomo(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield StoryWriter(group.source, runtime, "locomo").write(context)
+        yield _publish(context, runtime, group, "locomo")
 
     @group.asset("previously", "The Previously memory tree: one slice for each session.", after=["qa"])
     def previously(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield StoryWriter(group.source, runtime, "previously").write(context)
+        yield _publish(context, runtime, group, "previously")
 
     @group.asset(
         "card",
@@ -30,12 +28,12 @@ def writer_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
         after=["qa", "locomo", "previously"],
     )
     def card(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield StoryWriter(group.source, runtime, "card").write(context)
+        yield _publish(context, runtime, group, "card")
 
     # Last, because the UI warns of any upstream asset that a job leaves out.
     @group.asset("longmemeval", "`longmemeval.json`. The story's job leaves it out.", after=["qa", "card"])
     def longmemeval(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield StoryWriter(group.source, runtime, "longmemeval").write(context)
+        yield _publish(context, runtime, group, "longmemeval")
 
     return [locomo, previously, card, longmemeval]
 
@@ -43,13 +41,8 @@ def writer_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
 def dataset_asset(groups: Sequence[StoryGroup]) -> dg.AssetsDefinition:
     def dataset(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
         runtime.release()
-        options, root = runtime.options, runtime.options.out_folder
-        stories = options.members
-        if not options.is_one_story:
-            with exclusively(
-                runtime.home.folder("locks") / digest(str(root.resolve())), str(root), quietly=True
-            ):
-                stories = merge_stories(runtime.home, options, lambda notice: runtime.notify(context, notice))
+        root = runtime.options.out_folder
+        stories = merge_stories(runtime.home, runtime.options, lambda notice: runtime.notify(context, notice))
         yield dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(root), "stories": stories})
 
     return dg.asset(
@@ -59,3 +52,13 @@ def dataset_asset(groups: Sequence[StoryGroup]) -> dg.AssetsDefinition:
         deps=[group.key("card") for group in groups],
         required_resource_keys={RESOURCE},
     )(with_runtime(dataset))
+
+
+def _publish(
+    context: dg.AssetExecutionContext, runtime: Runtime, group: StoryGroup, stage: str
+) -> dg.MaterializeResult[Any]:
+    result = runtime.pipeline(group.source).publish(stage)
+    runtime.notify(context, *result.notices)
+    if stage == "card":
+        runtime.observer.published(Published(**result.details["summary"]))
+    return dg.MaterializeResult(data_version=dg.DataVersion(result.record), metadata=result_metadata(result))

@@ -1,13 +1,14 @@
 """A run's config. The CLI's flags and the UI's launchpad both end up here."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, Self
 
-import dagster as dg
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.orchestration.choices import StoryFlags
+from loom_pipeline.pipeline.choices import StoryFlags
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 from loom_pipeline.providers.choice import ProviderFlags, parse_price
 from loom_pipeline.story.bible import SettingChoices
@@ -15,7 +16,9 @@ from loom_pipeline.story.bible import SettingChoices
 _REMEMBERED = "Remembered for later runs, like the flag of the same name."
 
 
-class RunOptions(dg.Config):
+class RunOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
     force: bool = Field(
         default=False, description="Write the selected sessions again, even if they are fresh."
     )
@@ -37,13 +40,8 @@ class RunOptions(dg.Config):
         default=None, description="The output folder. Default: LOOM_OUT, else `datasets`."
     )
 
-    turns: int | None = Field(default=None, description=_REMEMBERED)
-    gap_days: int | None = Field(default=None, description=_REMEMBERED)
-    max_events: int | None = Field(default=None, description=_REMEMBERED)
-    seed: int | None = Field(default=None, description=_REMEMBERED)
-    qa: int | None = Field(default=None, description=_REMEMBERED)
-    window: int | None = Field(default=None, description=_REMEMBERED)
-    filler: int | None = Field(default=None, description=_REMEMBERED)
+    # The settings that were given, by name, as typed.
+    settings: dict[str, Any] = {}
     provider: str | None = Field(default=None, description=_REMEMBERED)
     model: str | None = Field(default=None, description=_REMEMBERED)
     base_url: str | None = Field(default=None, description=_REMEMBERED)
@@ -60,6 +58,27 @@ class RunOptions(dg.Config):
     formats: list[str] = Field(
         default=["locomo", "previously"], description="Internal: the formats to merge."
     )
+
+    @classmethod
+    def flat_fields(cls) -> dict[str, tuple[Any, Any]]:
+        """The type and field of each key of a run's config, where settings stand beside the rest."""
+        fields: dict[str, tuple[Any, Any]] = {}
+        for name, field in cls.model_fields.items():
+            if name == "settings":
+                setting = Field(default=None, description=_REMEMBERED)
+                fields |= dict.fromkeys(SettingChoices.model_fields, (int | None, setting))
+            else:
+                fields[name] = (field.annotation, field)
+        return fields
+
+    @classmethod
+    def from_flat(cls, config: Mapping[str, Any]) -> Self:
+        own = {name: value for name, value in config.items() if name in cls.model_fields}
+        settings = {name: value for name, value in config.items() if name not in own and value is not None}
+        return cls(**own, settings=settings)
+
+    def as_flat(self) -> dict[str, Any]:
+        return self.model_dump(exclude_defaults=True, exclude={"settings"}) | self.settings
 
     @property
     def out_folder(self) -> Path:
@@ -91,9 +110,7 @@ class RunOptions(dg.Config):
         price = None if self.price is None else parse_price(self.price)
         try:
             return StoryFlags(
-                settings=SettingChoices(
-                    **{name: getattr(self, name) for name in SettingChoices.model_fields}
-                ),
+                settings=SettingChoices(**self.settings),
                 provider=ProviderFlags(
                     provider=self.provider, model=self.model, base_url=self.base_url, price=price
                 ),

@@ -3,7 +3,7 @@
 import pytest
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.orchestration.choices import Remembered, StoryFlags, resolve_choices
+from loom_pipeline.pipeline.choices import Remembered, StoryFlags, resolve_choices
 from loom_pipeline.providers.choice import ProviderFlags
 from loom_pipeline.story.bible import SettingChoices
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from loom_pipeline.errors import LoomError
-from loom_pipeline.orchestration.release import Release
-from loom_pipeline.orchestration.session_work import SessionResult
+from loom_pipeline.pipeline.release import Release
+from loom_pipeline.pipeline.session_work import SessionResult
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from loom_pipeline.generation.model_writer import ModelWriter
 from loom_pipeline.generation.replay import replay_session
 from loom_pipeline.generation.writer import Assignment, Continuity, SessionWriter
 from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.freshness import SessionState, analysis_key, inspect_take, replay_key
-from loom_pipeline.orchestration.session_store import Analyzed, Replayed, Take
-from loom_pipeline.orchestration.story import Story
+from loom_pipeline.pipeline.freshness import SessionState, analysis_key, inspect_take, replay_key
+from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
+from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import ChatModel
 from loom_pipeline.providers.reply_cache import paying_once
 

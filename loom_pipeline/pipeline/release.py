@@ -6,13 +6,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-import dagster as dg
-
 from loom_pipeline.errors import LoomError
 from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.event_log import latest_text
-from loom_pipeline.orchestration.freshness import SessionState, Survey
-from loom_pipeline.orchestration.story import Story
+from loom_pipeline.pipeline.freshness import SessionState, Survey
+from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.questions.build import QuestionSet
 from loom_pipeline.storage import RecordStore
@@ -86,33 +83,16 @@ def store_gated(store: RecordStore, record: GatedCorpus | Release) -> str:
     return key
 
 
-def latest_gated(
-    instance: dg.DagsterInstance, store: RecordStore, story_name: str, shape: type[GatedT]
-) -> tuple[str, GatedT] | None:
-    """The record that the story's last `corpus` or `qa` materialization points to, with its key."""
-    key = latest_text(instance, story_name, "qa" if shape is Release else "corpus", "record")
-    record = load_gated(store, key, shape) if key else None
-    return (key, record) if key and record else None
-
-
 def load_gated(store: RecordStore, key: str, shape: type[GatedT]) -> GatedT | None:
     path = store.path("gated", key)
     record = _read_gated(store.folder, key, shape, path.stat().st_mtime_ns) if path.exists() else None
     return record if isinstance(record, shape) else None
 
 
-def is_published(story: Story, survey: Survey, instance: dg.DagsterInstance) -> bool:
-    """Whether the story, whole and as it is now, has passed all of its gates."""
-    _, release = latest_gated(instance, story.store, story.name, Release) or (None, None)
-    if release is None or release.sessions.corpus.is_partial:
-        return False
-    return release.sessions.stamp == current_stamp(story, survey)
-
-
 def explain_not_current(story: Story, survey: Survey) -> LoomError:
     """Why a step that was launched alone may not go on."""
     unfinished = [
-        f"session {state.brief.index}: {survey.verdict(state)[1]}"
+        f"session {state.brief.index}: {survey.status_of(state)[1]}"
         for state in survey.states
         if not state.is_fresh
     ]

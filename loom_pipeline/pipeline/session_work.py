@@ -8,9 +8,9 @@ from loom_pipeline.errors import LoomError, ProviderError, ProviderUnusable
 from loom_pipeline.generation.continuity import History
 from loom_pipeline.generation.writer import Continuity
 from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.freshness import SessionState, inspect_session
-from loom_pipeline.orchestration.session_steps import SessionSteps
-from loom_pipeline.orchestration.story import Story
+from loom_pipeline.pipeline.freshness import SESSION_STAGES, SessionState, inspect_session
+from loom_pipeline.pipeline.session_steps import SessionSteps
+from loom_pipeline.pipeline.story import Story
 
 # Some faults show only in the analysis, after the screenwriter's own re-asks.
 _REWRITES_AFTER_ANALYSIS = 2
@@ -22,6 +22,8 @@ class WorkOrder:
     force: bool = False
     cascade: bool = False
     concurrency: int = 1
+    # Only these run. A session that lacks an earlier one fails.
+    stages: Collection[str] = SESSION_STAGES
 
 
 @dataclass(frozen=True)
@@ -82,14 +84,17 @@ class SessionWork:
         except LoomError as error:
             self._halt = self._halt or error
         else:
-            return SessionResult(state, state.is_fresh and state is not before, state.failure)
+            failure = state.failure or self._missing_input(state)
+            return SessionResult(state, not failure and state is not before, failure)
         return SessionResult(inspect_session(self._story, before.brief), failure=failure)
 
     async def _finish(self, state: SessionState) -> SessionState:
-        if state.needs == "transcript" or self._order.force or await self._is_outdated(state):
+        stages = self._order.stages
+        may_write = "transcript" in stages
+        if may_write and (state.needs == "transcript" or self._order.force or await self._is_outdated(state)):
             state = await self._write(state)
         rewrites_left = _REWRITES_AFTER_ANALYSIS
-        while True:
+        while state.needs in stages:
             corrections = " ".join(finding.correction for finding in state.errors if finding.correction)
             if state.needs == "replay":
                 state = await self._replay(state)
@@ -97,11 +102,20 @@ class SessionWork:
                 state = await self._analyze(state)
             elif state.request:
                 state = await self._write(state)
-            elif state.needs and state.analyzed and corrections and rewrites_left:
+            elif state.analyzed and corrections and rewrites_left:
                 rewrites_left -= 1
                 state = await self._write(state, corrections)
             else:
-                return state
+                break
+        return state
+
+    def _missing_input(self, state: SessionState) -> str | None:
+        blocked = [
+            each for each in SESSION_STAGES if each in self._order.stages and not state.has_passed(each)
+        ]
+        if not blocked:
+            return None
+        return f"{blocked[0]} needs its {state.needs}, which is missing or stale. Run {state.needs} first."
 
     async def _analyze(self, state: SessionState) -> SessionState:
         """The next session starts now: only the dialogue is on the critical path."""

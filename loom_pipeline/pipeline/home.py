@@ -5,12 +5,11 @@ import os
 import re
 import unicodedata
 from dataclasses import dataclass
-from importlib import resources
 from pathlib import Path
 
 from loom_pipeline.errors import InputError
 from loom_pipeline.hashing import digest
-from loom_pipeline.storage import RecordStore, write_atomically
+from loom_pipeline.storage import RecordStore
 
 # Names that Dagster keeps for itself, and those of Loom's own shared assets and jobs.
 _RESERVED = {
@@ -33,11 +32,6 @@ class Home:
     @property
     def exists(self) -> bool:
         return (self.path / "dagster.yaml").exists()
-
-    def create(self) -> None:
-        if not self.exists:
-            template = resources.files("loom_pipeline.orchestration") / "dagster.yaml"
-            write_atomically(self.path / "dagster.yaml", template.read_bytes())
 
     def story_store(self, name: str) -> RecordStore:
         return RecordStore(self.folder("stories") / dagster_prefix(name))

@@ -1,23 +1,20 @@
 """A story as one run sees it: its bible, choices, plan and store."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-
-import dagster as dg
+from functools import cached_property
 
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.errors import InputError
 from loom_pipeline.generation.draft import DRAFT_VERSION, DraftWriter
 from loom_pipeline.generation.model_writer import ANALYZER_VERSION, SCREENWRITER_VERSION
-from loom_pipeline.orchestration.choices import Choices, Remembered, StoryFlags, resolve_choices
-from loom_pipeline.orchestration.event_log import latest_text
-from loom_pipeline.orchestration.home import Home
-from loom_pipeline.orchestration.session_store import SessionStore
+from loom_pipeline.pipeline.choices import Choices, Remembered, StoryFlags, resolve_choices
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.run_log import NO_LOG, RunLog
+from loom_pipeline.pipeline.session_store import SessionStore
 from loom_pipeline.review.decisions import Review, load_review
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.story.loading import LoadedBible, load_bible
-from loom_pipeline.story.settings import Settings
 from loom_pipeline.timeline.plan import StoryPlan, plan_story
 
 _FLAGS = ("flags", "current")
@@ -86,19 +83,19 @@ class Story:
             )
 
 
-def open_story(
-    source: StorySource, home: Home, flags: StoryFlags, instance: dg.DagsterInstance | None = None
-) -> Story:
+def open_story(source: StorySource, home: Home, flags: StoryFlags, log: RunLog = NO_LOG) -> Story:
     """Read the story as it is now. Changes nothing in the home."""
     loaded = load_bible(source.bible_path)
     store = home.story_store(source.name)
-    earlier = _recall_flags(source, store, instance)
+    earlier = _recall_flags(source, store, log)
     choices = resolve_choices(flags, earlier, loaded.bible.settings)
     try:
-        plan, checker = _plan(source.name, loaded, choices.settings)
+        plan = plan_story(source.name, loaded.bible, choices.settings)
     except InputError as error:
         raise InputError(f"{source.bible_path}: {error}") from error
-    return Story(source, loaded, earlier, choices, plan, checker, load_review(source.review_path), store)
+    return Story(
+        source, loaded, earlier, choices, plan, SessionChecker(plan), load_review(source.review_path), store
+    )
 
 
 def remembered_flags(store: RecordStore) -> Remembered | None:
@@ -109,17 +106,10 @@ def remembered_stories(home: Home) -> list[Remembered]:
     return [flags for store in home.story_stores() if (flags := remembered_flags(store))]
 
 
-def _recall_flags(source: StorySource, store: RecordStore, instance: dg.DagsterInstance | None) -> Remembered:
+def _recall_flags(source: StorySource, store: RecordStore, log: RunLog) -> Remembered:
     earlier = remembered_flags(store)
     # The file serves code locations, which load without an instance. The event log has a copy.
-    if earlier is None and instance and (logged := latest_text(instance, source.name, "bible", "flags")):
+    if earlier is None and (logged := log.latest(source.name, "bible", "flags")):
         earlier = Remembered.model_validate_json(logged)
     here = Remembered(name=source.name, bible_path=str(source.bible_path))
     return earlier.model_copy(update={"bible_path": here.bible_path}) if earlier else here
-
-
-@lru_cache(maxsize=16)
-def _plan(name: str, loaded: LoadedBible, settings: Settings) -> tuple[StoryPlan, SessionChecker]:
-    """A command opens each story twice, to forecast and to run. The checker keeps its findings between."""
-    plan = plan_story(name, loaded.bible, settings)
-    return plan, SessionChecker(plan)

@@ -1,22 +1,15 @@
 """What a run would do and cost, found without a model call and without changing the home."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-import dagster as dg
-
-from loom_pipeline.errors import InputError
 from loom_pipeline.generation.model_writer import estimate_session_tokens
-from loom_pipeline.orchestration.freshness import SessionState, Survey, survey_story
-from loom_pipeline.orchestration.home import Home
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.release import Release, latest_gated
-from loom_pipeline.orchestration.session_work import outdated_summaries
-from loom_pipeline.orchestration.story import Story, open_story
-from loom_pipeline.orchestration.unchanged import is_settled
+from loom_pipeline.pipeline.freshness import SessionState, Survey
+from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.release import Release
+from loom_pipeline.pipeline.session_work import outdated_summaries
+from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.questions.build import estimate_question_tokens
-from loom_pipeline.story.discovery import StorySource
 
 # Of a session's two calls, the analyzer's takes about this share of the tokens.
 _ANALYSIS_SHARE = 0.4
@@ -34,30 +27,8 @@ class Forecast:
     cost_usd: float
 
 
-def open_stories(
-    sources: Sequence[StorySource], home: Home, options: RunOptions, instance: dg.DagsterInstance | None
-) -> list[Story]:
-    """Raises the mistakes of all bibles at once."""
-    flags = options.story_flags()
-    stories, mistakes = [], []
-    for source in sources:
-        try:
-            stories.append(open_story(source, home, flags, instance))
-            stories[-1].refuse_unwritable()
-        except InputError as error:
-            mistakes.append(str(error))
-    if mistakes:
-        raise InputError("\n".join(dict.fromkeys(mistakes)))
-    return stories
-
-
-def forecast_story(
-    story: Story, options: RunOptions, instance: dg.DagsterInstance | None, *, in_full: bool
-) -> Forecast:
-    if instance and not (in_full or options.picks_sessions) and is_settled(story, instance):
-        return Forecast(story, None, (), 0.0)
+def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Release | None) -> Forecast:
     selected = story.selected_indexes(options.slice)
-    survey = survey_story(story, instance)
     rewritten = {state.brief.index for state in survey.states if options.force or state.needs == "transcript"}
     if options.cascade:
         rewritten |= _cascade(story, survey, rewritten)
@@ -65,7 +36,7 @@ def forecast_story(
     to_write = [state for state in states if state.brief.index in rewritten or state.needs]
     cost = sum(_session_cost(story, state, state.brief.index in rewritten) for state in to_write)
     if not story.choices.provider.is_draft:
-        share = _question_share(story, survey, len(to_write), instance)
+        share = _question_share(story, survey, len(to_write), last)
         cost += share * estimate_cost(story.choices.provider, *estimate_question_tokens(story.plan))
     return Forecast(story, survey, tuple(state.brief.index for state in to_write), cost)
 
@@ -90,9 +61,8 @@ def _session_cost(story: Story, state: SessionState, rewritten: bool) -> float:
     return cost
 
 
-def _question_share(story: Story, survey: Survey, changed: int, instance: dg.DagsterInstance | None) -> float:
+def _question_share(story: Story, survey: Survey, changed: int, release: Release | None) -> float:
     """Questions are paid for again only where their sessions changed."""
-    _, release = (instance and latest_gated(instance, story.store, story.name, Release)) or (None, None)
     if release is None or release.sessions.corpus.settings.qa != story.plan.settings.qa:
         return 1
     return changed / len(survey.states)

@@ -1,24 +1,23 @@
 """The one answer to "what is stale, and why", for the CLI, the UI, the schedule and the gates."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-import dagster as dg
-
 from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.checks.session import SessionReport
 from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.event_log import LoggedSession, logged_sessions
-from loom_pipeline.orchestration.session_store import Analyzed, Replayed, Take
-from loom_pipeline.orchestration.story import Story
+from loom_pipeline.pipeline.run_log import NO_LOG, LoggedSession, RunLog
+from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
+from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.session import RawTurn
 from loom_pipeline.timeline.brief import Brief
 
 Status = Literal["fresh", "stale", "missing"]
+# The stages that may call a model.
 Step = Literal["transcript", "replay", "analysis"]
+SESSION_STAGES = ("brief", "transcript", "replay", "analysis", "lint")
 
 
 @dataclass(frozen=True)
@@ -66,6 +65,10 @@ class SessionState:
     def is_fresh(self) -> bool:
         return self.needs is None and not self.errors
 
+    def has_passed(self, stage: str) -> bool:
+        """Whether that one of `SESSION_STAGES` has a current result. Lint has one once all else has."""
+        return self.needs is None or SESSION_STAGES.index(stage) < SESSION_STAGES.index(self.needs)
+
     @property
     def usage(self) -> Usage:
         return sum((part.usage for part in (self.take, self.replayed, self.analyzed) if part), Usage())
@@ -80,13 +83,17 @@ class SessionState:
 @dataclass(frozen=True)
 class Survey:
     states: tuple[SessionState, ...]
-    logged: Mapping[int, LoggedSession]
+    logged: dict[int, LoggedSession]
 
     def is_announced(self, state: SessionState) -> bool:
         logged = self.logged.get(state.brief.index)
         return logged is not None and logged.signature == state.signature
 
-    def verdict(self, state: SessionState) -> tuple[Status, str]:
+    def mark_announced(self, state: SessionState) -> None:
+        """The run has just logged this session."""
+        self.logged[state.brief.index] = LoggedSession(state.brief.key, state.signature, state.inputs)
+
+    def status_of(self, state: SessionState) -> tuple[Status, str]:
         if state.is_fresh:
             return "fresh", "up to date" if self.is_announced(
                 state
@@ -107,10 +114,10 @@ class Survey:
         return {logged.key: logged for _, logged in sorted(self.logged.items(), reverse=True)}
 
 
-def survey_story(story: Story, instance: dg.DagsterInstance | None) -> Survey:
+def survey_story(story: Story, log: RunLog = NO_LOG) -> Survey:
     story.sessions.rescan()
     briefs = story.plan.briefs
-    logged = logged_sessions(instance, story.name, len(briefs)) if instance else {}
+    logged = log.sessions(story.name, len(briefs))
     return Survey(tuple(inspect_session(story, brief) for brief in briefs), logged)
 
 

@@ -7,11 +7,12 @@ from loom_pipeline.errors import LoomError
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.formats.previously import dump_manifest, persona_entry
 from loom_pipeline.hashing import digest
-from loom_pipeline.orchestration.dataset_record import describe_dataset, read_record
-from loom_pipeline.orchestration.home import Home
-from loom_pipeline.orchestration.options import RunOptions
-from loom_pipeline.orchestration.publishing import FORMAT_WRITERS, Publication, publish_card
-from loom_pipeline.orchestration.release import Release, load_gated
+from loom_pipeline.pipeline.dataset_record import describe_dataset, read_record
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.locks import exclusively
+from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.publishing import FORMAT_WRITERS, Publication, publish_card
+from loom_pipeline.pipeline.release import Release, load_gated
 
 # Marks the editions of a story that was written as part of the dataset in the folder above it.
 PART = "part-"
@@ -19,6 +20,14 @@ PART = "part-"
 
 def merge_stories(home: Home, options: RunOptions, notify: Callable[[str], None]) -> list[str]:
     """Merge the command's stories, or without a command all in the folder. Returns those that are in."""
+    if options.members and options.is_one_story:
+        return options.members
+    root = options.out_folder
+    with exclusively(home.folder("locks") / digest(str(root.resolve())), str(root), quietly=True):
+        return _merge(home, options, notify)
+
+
+def _merge(home: Home, options: RunOptions, notify: Callable[[str], None]) -> list[str]:
     root = options.out_folder
     wanted = options.members or _story_folders(root)
     releases = {name: release for name in sorted(wanted) if (release := _published(home, root, name))}

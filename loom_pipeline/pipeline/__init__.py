@@ -1,0 +1,1 @@
+"""Building a story, free of Dagster. `story_pipeline.StoryPipeline` is the way in."""
