@@ -2,7 +2,7 @@
 
 from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.protocol import Request
-from loom_pipeline.providers.schemas import anthropic_schema, can_be_strict
+from loom_pipeline.providers.schemas import can_be_strict
 from loom_pipeline.providers.wire import Completion, Ending, Json, Tokens, as_count, as_text, joined_blocks
 
 # This version rejects `temperature`, so a request's own is not sent.
@@ -21,6 +21,7 @@ class AnthropicWire:
 
     def __init__(self, choice: ProviderChoice) -> None:
         self._model = choice.model
+        self._adapt_schema = choice.vendor.adapt_schema
 
     def headers(self) -> dict[str, str]:
         return {"anthropic-version": API_VERSION}
@@ -34,7 +35,7 @@ class AnthropicWire:
             ]
         if request.schema is not None and can_be_strict(request.schema):
             body["output_config"] = {
-                "format": {"type": "json_schema", "schema": anthropic_schema(request.schema)}
+                "format": {"type": "json_schema", "schema": self._adapt_schema(request.schema)}
             }
         return body
 

@@ -48,7 +48,7 @@ class Sender:
         self._account = account
         self._may_start = may_start
         self._key = usable_key(choice.provider)
-        self._wire: Wire = AnthropicWire(choice) if choice.provider == "anthropic" else OpenAiWire(choice)
+        self._wire = _wire_for(choice)
         self._transport = Transport(
             endpoint(choice.server_url, self._wire.path), self._key, self._wire.headers()
         )
@@ -144,6 +144,14 @@ class Sender:
             reasoning=completion.reasoning,
             tool_calls=completion.tool_calls,
         )
+
+
+def _wire_for(choice: ProviderChoice) -> Wire:
+    match choice.vendor.wire:
+        case "chat-completions":
+            return OpenAiWire(choice)
+        case "messages":
+            return AnthropicWire(choice)
 
 
 def _refuse_silence(call: Call, completion: Completion) -> None:

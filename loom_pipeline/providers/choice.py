@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from loom_pipeline.errors import InputError
 from loom_pipeline.providers.addresses import clean_base_url, host_of, is_loopback
 from loom_pipeline.providers.keys import find_key, holds_a_key, usable_key
-from loom_pipeline.providers.price_table import DEEPSEEK_PEAK_RATES, Rates
-from loom_pipeline.providers.vendors import DRAFT, PROVIDER_NAMES, REPLAY, VENDORS
+from loom_pipeline.providers.price_table import Rates
+from loom_pipeline.providers.vendors import DEFAULT_PROVIDER, DRAFT, PROVIDER_NAMES, REPLAY, VENDORS, Vendor
 
 # US dollars per million tokens, in and out.
 Price = tuple[float, float]
@@ -43,12 +43,17 @@ class ProviderChoice(BaseModel):
         return [f"--{name} {shlex.quote(value)}" for name, value in values.items() if value]
 
     @property
+    def vendor(self) -> Vendor:
+        """The draft writer calls no server, and is as free as one of the user's own."""
+        return VENDORS["compatible" if self.is_draft else self.provider]
+
+    @property
     def server_url(self) -> str:
-        return self.base_url or VENDORS[self.provider].base_url or ""
+        return self.base_url or self.vendor.base_url or ""
 
     @property
     def listed_rates(self) -> Rates | None:
-        return DEEPSEEK_PEAK_RATES.get(self.model or "") if self.provider == "deepseek" else None
+        return self.vendor.prices.get(self.model or "")
 
 
 class ProviderFlags(BaseModel):
@@ -65,7 +70,7 @@ def choose_provider(flags: ProviderFlags, remembered: ProviderChoice | None = No
     """Take each part from its flag, else what was remembered, else the environment, else the default."""
     sources = [flags, *_still_remembered(remembered, flags), _environment()]
     named = next((source.provider for source in sources if source.provider), None)
-    provider = _provider_name(named or ("deepseek" if find_key("deepseek").value else DRAFT))
+    provider = _provider_name(named or (DEFAULT_PROVIDER if find_key(DEFAULT_PROVIDER).value else DRAFT))
     if provider == DRAFT:
         if not named and (flags.model or flags.base_url):
             raise InputError(
@@ -136,9 +141,9 @@ def _provider_name(typed: str) -> str:
 
 def _checked(provider: str, model: str | None, url: str | None, price: Price | None) -> ProviderChoice:
     vendor = VENDORS[provider]
-    subject = "Replay" if provider == REPLAY else f"The provider {provider}"
+    subject = "Replay" if vendor.is_agent else f"The provider {provider}"
     url_flag, model_flag = (
-        ("--replay-url", "--replay-model") if provider == REPLAY else ("--base-url", "--model")
+        ("--replay-url", "--replay-model") if vendor.is_agent else ("--base-url", "--model")
     )
     choice = ProviderChoice(
         provider=provider,
@@ -160,7 +165,7 @@ def _checked(provider: str, model: str | None, url: str | None, price: Price | N
             "and cannot hold --max-cost without one"
         )
     if missing:
-        hint = " DeepSeek's current models are deepseek-flash and deepseek-v4-pro." * (provider == "deepseek")
+        hint = f" It knows the price of {', '.join(vendor.prices)}." if vendor.prices else ""
         raise InputError(f"{subject} needs {' and '.join(missing)}.{hint}")
     return choice
 

@@ -13,7 +13,6 @@ from loom_pipeline.providers.budget import Account, Budget
 from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.failures import FailureKind, RetryableError
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request
-from loom_pipeline.providers.vendors import REPLAY
 
 # With a third of all attempts failing, one request in 500,000 uses these up.
 MOST_ATTEMPTS = 12
@@ -32,7 +31,7 @@ async def open_model(
 ) -> AsyncIterator[ChatModel]:
     """No key is needed until the first call. `may_start` runs before each attempt, and may stop it."""
     server = choice.base_url or choice.provider
-    with budget.open_account(server, is_agent=choice.provider == REPLAY) as account:
+    with budget.open_account(server, is_agent=choice.vendor.is_agent) as account:
         model = _RetryingModel(choice, account, may_start)
         try:
             yield model

@@ -5,7 +5,7 @@ import re
 from loom_pipeline.providers.addresses import host_of
 from loom_pipeline.providers.choice import ProviderChoice
 from loom_pipeline.providers.protocol import Request
-from loom_pipeline.providers.schemas import can_be_strict, compatible_schema, openai_schema
+from loom_pipeline.providers.schemas import can_be_strict
 from loom_pipeline.providers.wire import (
     Completion,
     Ending,
@@ -38,10 +38,8 @@ class OpenAiWire:
     def __init__(self, choice: ProviderChoice) -> None:
         self._choice = choice
         # Options that this server turned out not to take.
-        self._refused = {"json_schema"} if choice.provider == "deepseek" else set()
-        # Ollama silently ignores the newer name, which would leave a call's cost without a bound.
-        names = ("max_tokens", "max_completion_tokens")
-        self._limit_name, self._other_limit_name = names[::-1] if choice.provider == "openai" else names
+        self._refused = {"json_schema", "json_object"} - set(choice.vendor.json_modes)
+        self._limit_name, self._other_limit_name = choice.vendor.limit_names
 
     def headers(self) -> dict[str, str]:
         return {}
@@ -56,8 +54,7 @@ class OpenAiWire:
             body["temperature"] = request.temperature
         if request.user:
             body["user"] = request.user
-        if self._choice.provider == "deepseek":
-            body["thinking"] = {"type": "disabled"}
+        body |= self._choice.vendor.extra_body
         if response_format := self._response_format(request):
             body["response_format"] = response_format
             if host_of(self._choice.server_url) == "openrouter.ai":
@@ -89,7 +86,7 @@ class OpenAiWire:
         return Tokens(sent, received, cache_hits=min(hits, sent))
 
     def adapt(self, sent: Json, complaint: str) -> bool:
-        if self._choice.provider == "deepseek":
+        if not self._choice.vendor.steps_back:
             return False
         if self._limit_name in sent and self._limit_name in complaint and _UNSUPPORTED.search(complaint):
             self._refused.add(self._limit_name)
@@ -105,7 +102,7 @@ class OpenAiWire:
         if request.schema is None:
             return None
         if "json_schema" not in self._refused:
-            adapt = openai_schema if self._choice.provider == "openai" else compatible_schema
+            adapt = self._choice.vendor.adapt_schema
             name = re.sub(r"[^A-Za-z0-9_-]", "_", request.purpose)[:64]
             described = {
                 "name": name,

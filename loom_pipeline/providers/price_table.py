@@ -14,13 +14,12 @@ class Rates:
 
 
 _FLASH = Rates(cached_input=0.006, input=0.30, output=1.20)
-DEEPSEEK_PEAK_RATES = {
+DEEPSEEK = {
     "deepseek-flash": _FLASH,
     # Retired, and for now an alias.
     "deepseek-v4-flash": _FLASH,
     "deepseek-v4-pro": Rates(cached_input=0.044, input=1.32, output=3.96),
 }
-OFF_PEAK_FACTOR = 0.5
 # Monday to Friday. These hours fall on the same date in UTC and in Beijing.
 PEAK_HOURS_UTC = frozenset({1, 2, 3, 6, 7, 8, 9})
 

@@ -19,7 +19,7 @@ def estimate_cost(
 
 
 def worst_cost(choice: ProviderChoice, input_tokens: int, output_tokens: int) -> float:
-    written = input_tokens if choice.provider == "anthropic" else 0
+    written = input_tokens if choice.vendor.bills_cache_writes else 0
     return cost_of(rates_of(choice, off_peak=False), input_tokens, output_tokens, cache_writes=written)
 
 
@@ -36,8 +36,9 @@ def rates_of(choice: ProviderChoice, *, off_peak: bool) -> Rates:
     """`--price` holds at all hours, and for cache hits too. A choice without any price is free."""
     if choice.price is not None:
         return Rates(cached_input=choice.price[0], input=choice.price[0], output=choice.price[1])
-    peak = choice.listed_rates or Rates(0, 0, 0)
-    factor = price_table.OFF_PEAK_FACTOR if off_peak else 1
+    if (peak := choice.listed_rates) is None:
+        return Rates(0, 0, 0)
+    factor = choice.vendor.off_peak_factor if off_peak else 1
     return Rates(peak.cached_input * factor, peak.input * factor, peak.output * factor)
 
 

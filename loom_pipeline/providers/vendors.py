@@ -1,18 +1,47 @@
-"""The providers that Loom knows, and where each one's key is."""
+"""The providers that Loom knows. All that differs between them is a field of `Vendor`."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from loom_pipeline.providers import price_table
+from loom_pipeline.providers.price_table import Rates
+from loom_pipeline.providers.schemas import Schema, anthropic_schema, compatible_schema, openai_schema
 
 DRAFT = "draft"
 # The agent under replay is a provider of its own, so that no other key can reach it.
 REPLAY = "replay"
+# Chosen when its key is set and no provider is named.
+DEFAULT_PROVIDER = "deepseek"
+
+WireName = Literal["chat-completions", "messages"]
+JsonMode = Literal["json_schema", "json_object"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Vendor:
+    """The defaults describe an OpenAI-style server of which nothing more is known."""
+
     key_variable: str
     # None for a server of the user's own, which may need no key.
     base_url: str | None = None
     default_model: str | None = None
+    wire: WireName = "chat-completions"
+    # An agent may add its own memory to a prompt, and so cost more than the request shows.
+    is_agent: bool = False
+
+    # By model, at peak hours.
+    prices: Mapping[str, Rates] = field(default_factory=dict)
+    off_peak_factor: float = 1.0
+    bills_cache_writes: bool = False
+
+    # Whether an option that the server refuses gives way to the next.
+    steps_back: bool = True
+    # Ollama silently ignores the newer name, which would leave a call's cost without a bound.
+    limit_names: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
+    json_modes: tuple[JsonMode, ...] = ("json_schema", "json_object")
+    adapt_schema: Callable[[Schema], Schema] = compatible_schema
+    extra_body: Mapping[str, object] = field(default_factory=dict)
 
     @property
     def needs_key(self) -> bool:
@@ -20,10 +49,30 @@ class Vendor:
 
 
 VENDORS = {
-    "deepseek": Vendor("DEEPSEEK_API_KEY", "https://api.deepseek.com", "deepseek-flash"),
-    "openai": Vendor("OPENAI_API_KEY", "https://api.openai.com/v1"),
-    "anthropic": Vendor("ANTHROPIC_API_KEY", "https://api.anthropic.com/v1"),
-    "compatible": Vendor("LOOM_API_KEY"),
-    REPLAY: Vendor("LOOM_REPLAY_API_KEY"),
+    "deepseek": Vendor(
+        key_variable="DEEPSEEK_API_KEY",
+        base_url="https://api.deepseek.com",
+        default_model="deepseek-flash",
+        prices=price_table.DEEPSEEK,
+        off_peak_factor=0.5,
+        steps_back=False,
+        json_modes=("json_object",),
+        extra_body={"thinking": {"type": "disabled"}},
+    ),
+    "openai": Vendor(
+        key_variable="OPENAI_API_KEY",
+        base_url="https://api.openai.com/v1",
+        limit_names=("max_completion_tokens", "max_tokens"),
+        adapt_schema=openai_schema,
+    ),
+    "anthropic": Vendor(
+        key_variable="ANTHROPIC_API_KEY",
+        base_url="https://api.anthropic.com/v1",
+        wire="messages",
+        bills_cache_writes=True,
+        adapt_schema=anthropic_schema,
+    ),
+    "compatible": Vendor(key_variable="LOOM_API_KEY"),
+    REPLAY: Vendor(key_variable="LOOM_REPLAY_API_KEY", is_agent=True),
 }
-PROVIDER_NAMES = (*(name for name in VENDORS if name != REPLAY), DRAFT)
+PROVIDER_NAMES = (*(name for name, vendor in VENDORS.items() if not vendor.is_agent), DRAFT)

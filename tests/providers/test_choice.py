@@ -70,7 +70,7 @@ def test_a_remembered_model_needs_its_key_and_never_becomes_the_draft_writer():
         ({"provider": "compatible", "model": "m", "base_url": "http://127.0.0.1.example/v1"}, "--price"),
         ({"provider": "compatible", "model": "m", "base_url": "localhost:8080"}, "http or https URL"),
         ({"provider": "compatible", "model": "m", "base_url": "http://localhost:port"}, "http or https URL"),
-        ({"provider": "deepseek", "model": "deepseek-chat"}, "deepseek-flash and deepseek-v4-pro"),
+        ({"provider": "deepseek", "model": "deepseek-chat"}, "deepseek-flash, .*deepseek-v4-pro"),
         ({"provider": "deepsek"}, "Did you mean deepseek"),
         ({"provider": "replay"}, "No provider"),
         ({"base_url": LOCAL}, "--provider"),
