@@ -22,6 +22,8 @@ def build_schema() -> dict[str, Any]:
     definitions = schema.pop("$defs")
     schema["properties"]["language"]["enum"] = list(language_codes())
     definitions["Event"]["properties"]["id"]["pattern"] = r"^[^{}\n]+$"
+    # A use that only moves a plan has no kind, so an editor cannot tell more than this.
+    definitions["Fact"]["anyOf"] = [{"required": [key]} for key in ("value", "change", "dueOffset")]
     settings = definitions["SettingChoices"]
     del settings["description"]
     for name, default in Settings().model_dump(exclude_none=True).items():

@@ -1,30 +1,22 @@
-"""The fact ledger: which value holds for each key on each day of the story."""
+"""The fact ledger: a story's statements, by key and by event, and the timeline that follows from them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable
+from functools import cached_property
 
-from loom_pipeline.story.bible import Bible, FactKind, Role
+from loom_pipeline.story.bible import Bible, Event
+from loom_pipeline.story.fact_timeline import FactTimeline
+from loom_pipeline.story.people import People
+from loom_pipeline.story.spell import Ending, Spell
+from loom_pipeline.story.statement import Change, LedgerEntry, read_entries
 
-
-@dataclass(frozen=True)
-class LedgerEntry:
-    """A bible fact, with what it inherits from its event and from other uses of its key."""
-
-    key: str
-    about: str
-    value: str
-    aliases: tuple[str, ...]
-    kind: FactKind
-    speaker: Role
-    question: str | None
-    ended: bool
-    event_id: str
-    day_offset: int
+__all__ = ["Change", "Ledger", "LedgerEntry", "find_recalled", "telling_order"]
 
 
 class Ledger:
     def __init__(self, bible: Bible) -> None:
-        self.entries = _read_entries(bible)
+        self._bible = bible
+        self.entries = read_entries(bible.events)
         by_key: dict[str, list[LedgerEntry]] = defaultdict(list)
         by_event: dict[str, list[LedgerEntry]] = defaultdict(list)
         for entry in self.entries:
@@ -33,43 +25,56 @@ class Ledger:
         self.by_key = {key: tuple(entries) for key, entries in by_key.items()}
         self._by_event = by_event
 
+    @cached_property
+    def timeline(self) -> FactTimeline:
+        return FactTimeline(self.entries)
+
+    @cached_property
+    def people(self) -> People:
+        return People(self._bible.people, self._bible.language)
+
     def of_event(self, event_id: str) -> tuple[LedgerEntry, ...]:
         return tuple(self._by_event.get(event_id, ()))
 
     def holding(self, key: str, day_offset: int | None = None) -> tuple[LedgerEntry, ...]:
-        """The entries true at the end of that day (default: of the story). At most one, except for a list."""
-        held: dict[str, LedgerEntry] = {}
-        for entry in self.by_key[key]:
-            if day_offset is not None and entry.day_offset > day_offset:
-                break
-            value = entry.value.casefold()
-            if entry.ended:
-                held.pop(value, None)
-            elif entry.kind == "list":
-                held.setdefault(value, entry)
-            else:
-                held = {value: entry}
-        return tuple(held.values())
+        """The statement that gives each value true at the end of that day (default: of the story)."""
+        return tuple(spell.start for spell in self.timeline.holding(key, day_offset))
+
+    def recalled(self, event_id: str) -> tuple[Spell, ...]:
+        """The earlier values that come up again in this event."""
+        return self._recalled.get(event_id, ())
+
+    @cached_property
+    def _recalled(self) -> dict[str, tuple[Spell, ...]]:
+        told = telling_order(self._bible.events)
+        return {
+            event.id: tuple(filter(None, (find_recalled(self.timeline, key, event, told) for key in keys)))
+            for event in self._bible.events
+            if (keys := event.recalls)
+        }
 
 
-def _read_entries(bible: Bible) -> tuple[LedgerEntry, ...]:
-    """Entries in the order in which they become true, whichever is told first."""
-    events = sorted(bible.events, key=lambda event: event.day_offset)
-    facts = [(event, fact) for event in events for fact in event.facts]
-    abouts = {fact.key: fact.about for _, fact in reversed(facts) if fact.about}
-    kinds = {fact.key: fact.kind for _, fact in reversed(facts) if fact.kind}
-    return tuple(
-        LedgerEntry(
-            key=fact.key,
-            about=fact.about or abouts.get(fact.key, fact.key),
-            value=fact.value,
-            aliases=fact.aliases,
-            kind=kinds.get(fact.key, "state"),
-            speaker=fact.speaker,
-            question=fact.question,
-            ended=fact.ended,
-            event_id=event.id,
-            day_offset=event.day_offset,
-        )
-        for event, fact in facts
-    )
+def telling_order(events: Iterable[Event]) -> dict[str, int]:
+    """Each event's place in the order in which the chat tells them."""
+    return {event.id: place for place, event in enumerate(sorted(events, key=lambda event: event.told_day))}
+
+
+def find_recalled(timeline: FactTimeline, key: str, event: Event, told: dict[str, int]) -> Spell | None:
+    """The key's latest value that the chat has given and openly left behind by the time it tells the event.
+
+    A value that lapsed, or that a rule replaced, will not do: calling it past would say what nobody may.
+    """
+    now = told[event.id]
+    current = {spell.value.casefold() for spell in timeline.holding(key, event.told_day)}
+    for spell in reversed(timeline.spells(key)):
+        if (
+            spell.end
+            and spell.ending in (Ending.REPLACED, Ending.ENDED)
+            and spell.is_said
+            and spell.is_end_said
+            and spell.value.casefold() not in current
+            and told[spell.start.event_id] < now
+            and told[spell.end.event_id] <= now
+        ):
+            return spell
+    return None

@@ -15,7 +15,7 @@ from loom_pipeline.timeline.plan import plan_story
 from tests.story.bible_texts import BIBLE, changed
 
 ROOT = Path(__file__).parents[2]
-SESSIONS = {"example": 8, "ferry-mate": 36, "two-friends": 6, "bookshop-zh": 6}
+SESSIONS = {"example": 8, "ferry-mate": 36, "two-friends": 6, "bookshop-zh": 6, "night-baker": 16}
 SCHEMA = json.loads(SCHEMA_PATH.read_text(encoding="utf-8"))
 DESCRIBED_KEYS = [
     entry for part in (SCHEMA, *SCHEMA["definitions"].values()) for entry in part["properties"].items()
@@ -43,7 +43,10 @@ def test_no_event_text_gives_a_value_away(name):
     texts = [text for event in bible.events for text in (event.title, event.detail, event.label, event.photo)]
     texts += [text for fact in facts for text in (fact.about, fact.question)]
     prose = " ".join(filter(None, [bible.persona.summary, *texts])).casefold()
-    assert [said for fact in facts for said in (fact.value, *fact.aliases) if said.casefold() in prose] == []
+    # A chain's link names its person.
+    names = {name for person in bible.people for name in (person.name, *person.aliases)}
+    values = {said for fact in facts for said in (fact.value, *fact.aliases)} - names - {""}
+    assert [said for said in values if said.casefold() in prose] == []
 
 
 @pytest.mark.parametrize("name", SESSIONS)

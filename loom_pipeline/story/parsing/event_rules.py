@@ -3,6 +3,7 @@
 import re
 from datetime import date
 
+from loom_pipeline.languages.value_matching import spelling_key
 from loom_pipeline.story.limits import LAST_YEAR
 from loom_pipeline.story.parsing.mistakes import Mistakes, Suggester, quote
 from loom_pipeline.story.parsing.parts import Part
@@ -13,10 +14,18 @@ _SLICE_ID = re.compile(r"[0-9]{8}-[0-9]{4}|[0-9]{4}-[0-9]{2}-[0-9]{2}-[0-9]{4}")
 
 def check_events(bible: Part, mistakes: Mistakes) -> None:
     _check_people(bible, mistakes)
+    _check_other_people(bible, mistakes)
     events = _EventIndex(bible.parts("events"), mistakes)
     for event in bible.parts("events"):
         _check_days(event, bible.get("start_date"), mistakes)
         _check_causes(event, events, mistakes)
+    for question in bible.parts("questions"):
+        for event_id in events.read_references(question, "events"):
+            if event_id not in events.by_id:
+                advice = events.suggester.hint(event_id, "Use the id of an event in this bible.")
+                mistakes.add(
+                    question.place("events", event_id), f"No event has the id {quote(event_id)}. {advice}"
+                )
     if direction := bible.get("direction"):
         _check_direction(direction, events, mistakes)
 
@@ -62,6 +71,23 @@ def _check_people(bible: Part, mistakes: Mistakes) -> None:
                 )
 
 
+def _check_other_people(bible: Part, mistakes: Mistakes) -> None:
+    owners: dict[tuple[str, ...], Part] = {}
+    others = bible.parts("people")
+    for person in [*filter(None, (bible.get("persona"), bible.get("partner"))), *others]:
+        for field, name in [
+            ("name", person.get("name")),
+            *(("aliases", a) for a in person.get("aliases") or ()),
+        ]:
+            first = owners.setdefault(spelling_key(name), person) if name else person
+            if first is not person and person.path.startswith("people"):
+                mistakes.add(
+                    person.place(field, name),
+                    f"{quote(name)} already names the person on line {first.place('name').line}. "
+                    "Give each person names of their own, and list only others under people.",
+                )
+
+
 def _check_days(event: Part, start: date | None, mistakes: Mistakes) -> None:
     day, told = event.get("day_offset"), event.get("told_offset")
     if day is not None and told is not None and told < day:
@@ -70,11 +96,12 @@ def _check_days(event: Part, start: date | None, mistakes: Mistakes) -> None:
             f"The event is told on day {told}, before it happens on day {day}. "
             f"toldOffset also counts from startDate: for {told} days later, write {day + told}.",
         )
-    for name in ("day_offset", "told_offset"):
-        if start and (event.get(name) or 0) > (date(LAST_YEAR, 12, 31) - start).days:
+    dues = [(fact, "due_offset") for fact in event.parts("facts")]
+    for part, name in [(event, "day_offset"), (event, "told_offset"), *dues]:
+        if start and (part.get(name) or 0) > (date(LAST_YEAR, 12, 31) - start).days:
             mistakes.add(
-                event.place(name),
-                f"Day {event.get(name)} falls after the year {LAST_YEAR}. Choose an earlier startDate.",
+                part.place(name),
+                f"Day {part.get(name)} falls after the year {LAST_YEAR}. Choose an earlier startDate.",
             )
 
 

@@ -1,13 +1,14 @@
 """Rules that keep the fact ledger free of contradictions, so that each question has one right answer."""
 
-import re
 from collections import defaultdict
-from itertools import groupby, islice
 from typing import NamedTuple
 
+from loom_pipeline.story.parsing.fact_shapes import check_shape, check_units, with_article
+from loom_pipeline.story.parsing.history_rules import check_history
+from loom_pipeline.story.parsing.link_rules import KeyIndex, check_links, check_questions, check_recalled_keys
 from loom_pipeline.story.parsing.mistakes import Mistakes, Suggester, quote
 from loom_pipeline.story.parsing.parts import Part
-from loom_pipeline.story.parsing.spellings import plain_form
+from loom_pipeline.story.parsing.spellings import fold_key
 
 
 class _Use(NamedTuple):
@@ -20,17 +21,12 @@ class _Use(NamedTuple):
 def check_facts(bible: Part, mistakes: Mistakes) -> None:
     by_key = _group_by_key(bible.parts("events"))
     described = Suggester(key for key, uses in by_key.items() if any(use.fact.has("about") for use in uses))
-    for key, uses in by_key.items():
-        in_time = sorted(uses, key=lambda use: use.day or 0)
-        # Events may be listed in any order, so a key's first use is its first in the file or in time.
-        firsts = [in_time[0].fact, uses[0].fact]
-        if not any(fact.has("about") for fact in firsts):
-            _report_missing_about(key, firsts[0], described, mistakes)
-            if not any(use.fact.has("about") for use in uses):
-                continue
-        kind = _agreed_kind(key, firsts, uses, mistakes)
-        if kind and all(use.day is not None and use.fact.get("value") for use in uses):
-            _check_history(key, kind, in_time, mistakes)
+    kinds = {key: _read_kind(key, uses, described, mistakes) for key, uses in by_key.items()}
+    unsound = {key for key, uses in by_key.items() if not _check_uses(uses, kinds[key], mistakes)}
+    keys = KeyIndex({key: [use.fact for use in uses] for key, uses in by_key.items()}, kinds)
+    unsound.update(check_recalled_keys(bible.parts("events"), keys, mistakes))
+    check_history(bible, by_key.keys() - check_links(keys, unsound, mistakes), mistakes)
+    check_questions(bible.parts("questions"), keys, mistakes)
     topics = _index_topics(by_key, mistakes)
     _check_unknowns(bible.parts("unknowns"), by_key, topics, mistakes)
     _warn_of_unnamed_speakers(bible.parts("events"), mistakes)
@@ -43,18 +39,34 @@ def _group_by_key(events: list[Part]) -> dict[str, list[_Use]]:
     described = dict.fromkeys(use.fact.get("key") for use in uses if use.fact.has("about"))
     spellings: dict[str, list[str]] = defaultdict(list)
     for key in described:
-        spellings[_fold(key)].append(key)
+        spellings[fold_key(key)].append(key)
     by_key: dict[str, list[_Use]] = defaultdict(list)
     for use in uses:
         key = use.fact.get("key")
-        if key not in described and len(meant := spellings[_fold(key)]) == 1:
+        if key not in described and len(meant := spellings[fold_key(key)]) == 1:
             use.fact.values["key"] = key = meant[0]
         by_key[key].append(use)
     return by_key
 
 
-def _fold(key: str) -> str:
-    return re.sub("[-_ ]", "", plain_form(key))
+def _read_kind(key: str, uses: list[_Use], described: Suggester, mistakes: Mistakes) -> str | None:
+    """None where a mistake leaves it open."""
+    # Events may be listed in any order, so a key's first use is its first in the file or in time.
+    firsts = [min(uses, key=lambda use: use.day or 0).fact, uses[0].fact]
+    if not any(fact.has("about") for fact in firsts):
+        _report_missing_about(key, firsts[0], described, mistakes)
+        if not any(use.fact.has("about") for use in uses):
+            return None
+    return _agreed_kind(key, firsts, uses, mistakes)
+
+
+def _check_uses(uses: list[_Use], kind: str | None, mistakes: Mistakes) -> bool:
+    """Whether each is sound on its own."""
+    if kind is None:
+        return False
+    sound = [use.fact for use in uses if check_shape(use.fact, kind, use.day, mistakes)]
+    adds_up = kind != "amount" or check_units(sound, mistakes)
+    return adds_up and len(sound) == len(uses) and all(use.day is not None for use in uses)
 
 
 def _report_missing_about(key: str, fact: Part, described: Suggester, mistakes: Mistakes) -> None:
@@ -75,50 +87,11 @@ def _agreed_kind(key: str, firsts: list[Part], uses: list[_Use], mistakes: Mista
     for fact in dissenters:
         mistakes.add(
             fact.place("kind"),
-            f"The key {quote(key)} is a {kind} on line {first.place('kind').line} and a "
-            f"{fact.get('kind')} here. Give its kind on its first use, or use another key.",
+            f"The key {quote(key)} is {with_article(kind)} on line {first.place('kind').line} and "
+            f"{with_article(fact.get('kind'))} here. "
+            "Give its kind on its first use, or use another key.",
         )
     return None if dissenters else kind
-
-
-def _check_history(key: str, kind: str, in_time: list[_Use], mistakes: Mistakes) -> None:
-    held: dict[str, Part] = {}
-    for day, uses in groupby(in_time, key=lambda use: use.day):
-        # A day's facts may name the new value first and end the old one after it.
-        replaced: dict[str, Part] = {}
-        set_today: Part | None = None
-        for fact, _ in uses:
-            value = fact.get("value").casefold()
-            if "ended" in fact.faulty:
-                return
-            if fact.get("ended"):
-                if not (held.pop(value, None) or replaced.pop(value, None)):
-                    _report_false_ending(key, fact, day, held, mistakes)
-            elif kind == "list":
-                held.setdefault(value, fact)
-            elif set_today and set_today.get("value").casefold() != value:
-                mistakes.add(
-                    fact.place("value"),
-                    f"The key {quote(key)} gets two values on day {day}: {quote(fact.get('value'))} here and "
-                    f"{quote(set_today.get('value'))} on line {set_today.place('value').line}. "
-                    "Move one to another day or, if both are true, use kind: list.",
-                )
-            else:
-                replaced, held, set_today = replaced | held, {value: fact}, fact
-
-
-def _report_false_ending(
-    key: str, fact: Part, day: int | None, held: dict[str, Part], mistakes: Mistakes
-) -> None:
-    values = [holder.get("value") for holder in islice(held.values(), 100)]
-    otherwise = (
-        f"It holds {', '.join(map(quote, values[:5]))}." if values else "State it in an earlier event."
-    )
-    mistakes.add(
-        fact.place("ended"),
-        f"{quote(fact.get('value'))} cannot end, because the key {quote(key)} does not hold it on day {day}. "
-        + Suggester(values).hint(fact.get("value"), otherwise),
-    )
 
 
 def _warn_of_unnamed_speakers(events: list[Part], mistakes: Mistakes) -> None:

@@ -20,6 +20,7 @@ from loom_pipeline.story.parsing.spellings import (
     read_date,
     read_flag,
     read_language,
+    read_share,
     read_whole_number,
     squash,
 )
@@ -28,6 +29,7 @@ from loom_pipeline.story.parsing.zones import read_zone
 
 _READ_BY_TYPE: dict[object, Callable[[str], object]] = {
     int: read_whole_number,
+    float: read_share,
     bool: read_flag,
     date: read_date,
 }
@@ -35,6 +37,8 @@ _MULTI_LINE = frozenset({"summary", "detail", "recall", "search", "thinkdeep"})
 _SPACES = re.compile(r"[ \t\n\xa0]+")
 _ZERO_WIDTH = re.compile("[\u200b\u2060\ufeff]")
 _SAME_MEANING = {"persona": "user", "user": "persona", "partner": "assistant", "assistant": "partner"}
+# Spellings of a choice that can mean nothing else.
+_SAME_CHOICE = {"canceled": "cancelled"}
 
 
 @dataclass(frozen=True)
@@ -128,9 +132,11 @@ def _read_caption(text: str) -> str:
 
 
 def _read_choice(choices: dict[str, str], text: str) -> str:
-    typed = squash(text)
+    typed = _SAME_CHOICE.get(squash(text), squash(text))
     if typed in choices:
         return choices[typed]
+    if typed == "ended" and "corrected" in choices:
+        raise ValueError("An ending is not written as a change. Write ended: true, beside the value.")
     meant = choices.get(_SAME_MEANING.get(typed) or Suggester(choices, cutoff=0.6).closest(typed) or "")
     listed = ", ".join(map(quote, choices.values()))
     advice = f"Did you mean {quote(meant)}?" if meant else "Choose one of them."

@@ -34,7 +34,19 @@ _OTHER_WORDS = {
     "image": ("photo",),
     "who": ("speaker",),
     "speaker": ("who",),
+    "when": ("if",),
+    "condition": ("if",),
+    "due": ("dueOffset",),
+    "duedate": ("dueOffset",),
+    "depends": ("dependsOn",),
+    "status": ("change",),
+    "characters": ("people",),
+    "cast": ("people",),
+    "nickname": ("aliases",),
+    "evidence": ("facts",),
 }
+# Spellings of a key that can mean nothing else.
+_SAME_KEY = {"license": "licence"}
 _PROVIDER_WORDS = frozenset({"provider", "model", "baseurl", "url", "apikey", "price", "maxcost"})
 
 
@@ -95,7 +107,9 @@ def _match_keys(
 ) -> Iterator[tuple[SchemaField, Node]]:
     strangers = []
     for index, (key, value) in enumerate(node.own + node.merged):
-        found = fields_of(model).get(key.text) or _by_squashed_key(model).get(squash(key.text))
+        found = fields_of(model).get(key.text) or _by_squashed_key(model).get(
+            _SAME_KEY.get(squash(key.text), squash(key.text))
+        )
         if found is None:
             strangers.append((key, value))
         elif found.name not in part.keys:

@@ -30,6 +30,13 @@ def read_whole_number(text: str) -> int:
     return int(re.sub(r"[^\d-]", "", number[1]))
 
 
+def read_share(text: str) -> float:
+    share = re.fullmatch(r"(-?(?:\d{1,9}(?:[.,]\d{0,9})?|[.,]\d{1,9})) ?(%?)", plain_form(text))
+    if not share:
+        raise ValueError(f"{quote(text)} is not a number. Write one in digits, such as 0.5.")
+    return float(share[1].replace(",", ".")) / (100 if share[2] else 1)
+
+
 def read_flag(text: str) -> bool:
     flag = _FLAGS.get(plain_form(text))
     if flag is None:
@@ -101,6 +108,11 @@ def plain_form(text: str) -> str:
 def squash(name: str) -> str:
     """What is left of a name without its case and style: `day_offset` and `Day Offset` are `dayOffset`."""
     return re.sub(r"[\W_]+", "", plain_form(name).replace("&", "and"))
+
+
+def fold_key(key: str) -> str:
+    """What two spellings of a fact's key share: `Site_Rent` is `site-rent`."""
+    return re.sub("[-_ ]", "", plain_form(key))
 
 
 def _abbreviated(word: str, names: tuple[str, ...]) -> list[int]:
