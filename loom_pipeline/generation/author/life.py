@@ -139,6 +139,8 @@ class Life:
         held = next((each for each in known.values if each.casefold() == value.casefold()), None)
         if is_new and (fault := self._fault_of_topic(key, known.about)):
             raise ValueError(fault)
+        if not value:
+            raise ValueError("value: String should have at least 1 character.")
         if written := self._date_in(value):
             raise ValueError(f'"{written}" is a date. Choose a value that is none.')
         if proposed.ended != bool(held):
