@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from loom_pipeline.cli import story_options as flag
 from loom_pipeline.cli.provider_options import ModelFlags, with_model_flags
@@ -20,6 +20,7 @@ def story_command(action: Action) -> Callable[..., None]:
     """A command that calls `action(stories, options, as_json)`, under that function's name and docstring."""
 
     @with_model_flags
+    @flag.with_setting_flags
     def command(
         story: flag.Stories,
         all_sessions: flag.All = False,
@@ -32,15 +33,9 @@ def story_command(action: Action) -> Callable[..., None]:
         formats: flag.Formats = flag.Format.BOTH,
         locomo_compat: flag.LocomoCompat = None,
         as_json: flag.Json = False,
-        turns: flag.Turns = None,
-        gap_days: flag.GapDays = None,
-        max_events: flag.MaxEvents = None,
-        seed: flag.Seed = None,
-        qa: flag.Qa = None,
-        window: flag.Window = None,
-        filler: flag.Filler = None,
-        forget: flag.Forget = False,
         *,
+        settings: dict[str, Any],
+        forget: flag.Forget = False,
         models: ModelFlags,
         replay_url: flag.ReplayUrl = None,
         replay_model: flag.ReplayModel = None,
@@ -62,28 +57,20 @@ def story_command(action: Action) -> Callable[..., None]:
 
         from loom_pipeline.pipeline.options import RunOptions
 
-        options = RunOptions.from_flat(
-            dict(
-                slice=one_session,
-                force=force,
-                cascade=cascade,
-                write_only=write_only,
-                out=str(out_folder.expanduser().absolute()),
-                formats=formats.writers,
-                official=locomo_compat is not None,
-                turns=turns,
-                gap_days=gap_days,
-                max_events=max_events,
-                seed=seed,
-                qa=qa,
-                window=window,
-                filler=filler,
-                forget=forget,
-                replay_url=replay_url,
-                replay_model=replay_model,
-                members=[source.name for source in sources],
-                **model_options,
-            )
+        options = RunOptions(
+            slice=one_session,
+            force=force,
+            cascade=cascade,
+            write_only=write_only,
+            out=str(out_folder.expanduser().absolute()),
+            formats=formats.writers,
+            official=locomo_compat is not None,
+            settings=settings,
+            forget=forget,
+            replay_url=replay_url,
+            replay_model=replay_model,
+            members=[source.name for source in sources],
+            **model_options,
         )
         action(sources, options, as_json)
 

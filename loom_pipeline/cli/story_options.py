@@ -1,9 +1,15 @@
 """The flags that `loom generate` and `loom plan` share."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
+from pydantic.fields import FieldInfo
+
+from loom_pipeline.story.settings import Settings, flag_of, typed_as
 
 
 class Format(StrEnum):
@@ -27,12 +33,7 @@ def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel=panel, **more)
 
 
-def _setting(help: str, default: object) -> Any:
-    return _option(
-        "Story settings (remembered)", f"{help} Default: the bible's, else {default}.", metavar="N"
-    )
-
-
+_SETTINGS = "Story settings (remembered)"
 _WORK, _OUTPUT, _REPLAY = "What to write", "Output", "Replay (remembered)"
 
 Stories = Annotated[
@@ -64,19 +65,38 @@ LocomoCompat = Annotated[
 ]
 Json = Annotated[bool, _option(_OUTPUT, "Print the result as one line of JSON.", "--json")]
 
-Turns = Annotated[int | None, _setting("Messages per session.", 10)]
-GapDays = Annotated[int | None, _setting("A longer gap between events starts a new session.", 14)]
-MaxEvents = Annotated[int | None, _setting("Events per session, at most.", 3)]
-Seed = Annotated[int | None, _setting("The seed of the schedule and the wording.", 42)]
-Qa = Annotated[int | None, _setting("Questions per story.", "all that code can compute")]
-Window = Annotated[int | None, _setting("Sessions of one story written at once.", 1)]
-Filler = Annotated[int | None, _setting("Everyday sessions per story.", 0)]
-Forget = Annotated[
-    bool, _option("Story settings (remembered)", "Drop the remembered settings and replay agent.", "--forget")
-]
+Forget = Annotated[bool, _option(_SETTINGS, "Drop the remembered settings and replay agent.", "--forget")]
 
 ReplayUrl = Annotated[
     str | None,
     _option(_REPLAY, "An OpenAI-style endpoint whose agent answers the user's turns.", metavar="URL"),
 ]
 ReplayModel = Annotated[str | None, _option(_REPLAY, "The agent's model name.", metavar="NAME")]
+
+
+def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Show the command's parameter `settings` to Typer as one flag for each setting. It gets those given."""
+
+    @functools.wraps(command)
+    def with_flags(**given: Any) -> None:
+        typed = {name: given.pop(name) for name in Settings.model_fields}
+        command(**given, settings={name: value for name, value in typed.items() if value is not None})
+
+    flags = [_setting_flag(name, field) for name, field in Settings.model_fields.items()]
+    parameters = [
+        each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for own in inspect.signature(command).parameters.values()
+        for each in (flags if own.name == "settings" else [own])
+    ]
+    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+    return with_flags
+
+
+def _setting_flag(name: str, field: FieldInfo) -> inspect.Parameter:
+    kind, flag = typed_as(field), flag_of(field)
+    default = "" if field.default is None or kind is bool else f" Default: the bible's, else {field.default}."
+    metavar = None if kind is bool else flag.metavar if flag else "N"
+    option = _option(_SETTINGS, f"{field.description}{default}", metavar=metavar)
+    annotation: Any = Annotated[kind | None, option]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

@@ -1,6 +1,8 @@
 """Which settings and models shape a story: flag, then remembered flag, then bible, then default."""
 
+import shlex
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import Field
 
@@ -9,13 +11,14 @@ from loom_pipeline.providers.addresses import host_of, is_loopback
 from loom_pipeline.providers.choice import ProviderChoice, ProviderFlags, choose_provider, replay_choice
 from loom_pipeline.story.bible import SettingChoices
 from loom_pipeline.story.session import Record
-from loom_pipeline.story.settings import Settings, resolve_settings
+from loom_pipeline.story.settings import Settings, flag_name, resolve_settings
 
 
 class StoryFlags(Record):
     """What one command or run config chose."""
 
-    settings: SettingChoices = SettingChoices()
+    # By name, as JSON.
+    settings: dict[str, Any] = Field(default_factory=dict)
     provider: ProviderFlags = ProviderFlags()
     replay_url: str | None = None
     replay_model: str | None = None
@@ -23,9 +26,15 @@ class StoryFlags(Record):
 
 
 class RememberedFlag(Record):
-    value: int
+    value: Any
     # The bible's own setting when the flag was given. Once that changes, the bible has the last word again.
-    bible_value: int | None
+    bible_value: Any
+
+    def as_typed(self, name: str) -> str:
+        if isinstance(self.value, bool):
+            return flag_name(name if self.value else f"no_{name}")
+        text = ",".join(self.value) if isinstance(self.value, list) else str(self.value)
+        return f"{flag_name(name)} {shlex.quote(text)}"
 
 
 class Remembered(Record):
@@ -38,7 +47,7 @@ class Remembered(Record):
     replay: ProviderChoice | None = None
 
     def as_flags(self) -> list[str]:
-        flags = [f"--{name.replace('_', '-')} {flag.value}" for name, flag in self.settings.items()]
+        flags = [flag.as_typed(name) for name, flag in self.settings.items()]
         flags += self.provider.as_flags() if self.provider else []
         if self.replay:
             flags += [f"--replay-url {self.replay.base_url}", f"--replay-model {self.replay.model}"]
@@ -61,12 +70,11 @@ def resolve_choices(flags: StoryFlags, earlier: Remembered, in_bible: SettingCho
     if flags.forget:
         # The provider stays: forgetting it could hand a story that a model wrote to the draft writer.
         earlier = earlier.model_copy(update={"settings": {}, "replay": None})
-    kept = {
-        name: flag for name, flag in earlier.settings.items() if flag.bible_value == getattr(in_bible, name)
-    }
-    for name, value in flags.settings.model_dump(exclude_none=True).items():
-        kept[name] = RememberedFlag(value=value, bible_value=getattr(in_bible, name))
-    flagged = SettingChoices(**{name: flag.value for name, flag in kept.items()})
+    from_bible = in_bible.model_dump(mode="json")
+    kept = {name: flag for name, flag in earlier.settings.items() if flag.bible_value == from_bible.get(name)}
+    for name, value in flags.settings.items():
+        kept[name] = RememberedFlag(value=value, bible_value=from_bible.get(name))
+    flagged = {name: flag.value for name, flag in kept.items()}
     provider = _choose_writer(flags, earlier.provider)
     remembered = earlier.model_copy(
         update={

@@ -31,7 +31,7 @@ def describe_dataset(releases: Sequence[Release], official: bool) -> dict[str, A
         "served_by": sorted({name for release in releases for name in release.sessions.served_by}),
         "system_fingerprints": sorted({name for r in releases for name in r.sessions.system_fingerprints}),
         "replay_model": _shared(corpus.replay_model for corpus in corpora),
-        "settings": _shared(corpus.settings.model_dump() for corpus in corpora),
+        "settings": _shared(corpus.settings.shareable() for corpus in corpora),
         "locomo_compat": "official" if official else None,
         "partial": any(corpus.is_partial for corpus in corpora),
         "sessions": sum(len(corpus.sessions) for corpus in corpora),

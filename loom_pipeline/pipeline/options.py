@@ -1,23 +1,27 @@
 """A run's config. The CLI's flags and the UI's launchpad both end up here."""
 
 import os
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import to_jsonable_python
 
 from loom_pipeline.errors import InputError
 from loom_pipeline.pipeline.choices import StoryFlags
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 from loom_pipeline.providers.choice import ProviderFlags, parse_price
-from loom_pipeline.story.bible import SettingChoices
+from loom_pipeline.story.settings import Settings, flag_name, flag_of, typed_as
 
 _REMEMBERED = "Remembered for later runs, like the flag of the same name."
 
 
 class RunOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+    # Set by a command or the schedule, never by a user.
+    INTERNAL: ClassVar[tuple[str, ...]] = ("batch", "members", "formats")
 
     force: bool = Field(
         default=False, description="Write the selected sessions again, even if they are fresh."
@@ -65,8 +69,13 @@ class RunOptions(BaseModel):
         fields: dict[str, tuple[Any, Any]] = {}
         for name, field in cls.model_fields.items():
             if name == "settings":
-                setting = Field(default=None, description=_REMEMBERED)
-                fields |= dict.fromkeys(SettingChoices.model_fields, (int | None, setting))
+                for key, setting in Settings.model_fields.items():
+                    # A count may be a number or `200k`, and names a list or `a,b`.
+                    kind = Any if flag_of(setting) else typed_as(setting) | None
+                    fields[key] = (
+                        kind,
+                        Field(default=None, description=f"{setting.description} Remembered."),
+                    )
             else:
                 fields[name] = (field.annotation, field)
         return fields
@@ -108,20 +117,25 @@ class RunOptions(BaseModel):
 
     def story_flags(self) -> StoryFlags:
         price = None if self.price is None else parse_price(self.price)
-        try:
-            return StoryFlags(
-                settings=SettingChoices(**self.settings),
-                provider=ProviderFlags(
-                    provider=self.provider, model=self.model, base_url=self.base_url, price=price
-                ),
-                replay_url=self.replay_url,
-                replay_model=self.replay_model,
-                forget=self.forget,
-            )
-        except ValidationError as error:
-            mistakes = [
-                f"--{str(mistake['loc'][0]).replace('_', '-')} is {mistake['input']}. "
-                f"{mistake['msg'].replace('Input should', 'It must')}."
-                for mistake in error.errors()
-            ]
-            raise InputError("\n".join(mistakes)) from error
+        return StoryFlags(
+            settings=_checked(self.settings),
+            provider=ProviderFlags(
+                provider=self.provider, model=self.model, base_url=self.base_url, price=price
+            ),
+            replay_url=self.replay_url,
+            replay_model=self.replay_model,
+            forget=self.forget,
+        )
+
+
+def _checked(typed: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        settings = Settings(**typed)
+    except ValidationError as error:
+        mistakes = []
+        for mistake in error.errors():
+            name = str(mistake["loc"][0])
+            advice = mistake["msg"].replace("Input should", "It must").removeprefix("Value error, ")
+            mistakes.append(f"{flag_name(name)} is {shlex.quote(str(typed[name]))}. {advice.rstrip('.')}.")
+        raise InputError("\n".join(mistakes)) from error
+    return {name: to_jsonable_python(getattr(settings, name)) for name in typed}

@@ -39,6 +39,7 @@ def story_state(story: Story, log: RunLog) -> str:
         replay and (replay.base_url, replay.model),
         log.position(story.name),
         stored,
+        files_state(map(Path, story.plan.settings.files.values())),
     )
 
 

@@ -16,6 +16,7 @@ from loom_pipeline.story.limits import (
     MAX_PROSE,
     MAX_TURN_SPREAD,
 )
+from loom_pipeline.story.settings import choices_model
 
 # With a partner, "assistant" is the partner's side of the chat.
 Role = Literal["user", "assistant"]
@@ -180,20 +181,8 @@ class Playbooks(BiblePart):
     thinkdeep: Prose | None = Field(default=None, description="Markdown for the agent that reasons.")
 
 
-class SettingChoices(BiblePart):
-    """Settings that a bible or a command line chose. None leaves the choice to the next source."""
-
-    turns: int | None = Field(default=None, ge=2, le=200, description="Messages in each session.")
-    gap_days: int | None = Field(
-        default=None, ge=0, description="A longer gap between two events starts a new session."
-    )
-    max_events: int | None = Field(default=None, ge=1, description="The most events in one session.")
-    seed: int | None = Field(default=None, description="The seed of session times and time phrases.")
-    qa: int | None = Field(default=None, ge=0, le=100_000, description="How many questions to write.")
-    window: int | None = Field(default=None, ge=1, description="How many sessions are written at once.")
-    filler: int | None = Field(
-        default=None, ge=0, le=50_000, description="Everyday sessions to spread among the event sessions."
-    )
+class SettingChoices(choices_model(BiblePart)):  # type: ignore[misc]
+    """The settings that a bible chose. None leaves one at its default."""
 
 
 class Bible(BiblePart):

@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from loom_pipeline.languages import language_codes
-from loom_pipeline.story.bible import Bible
+from loom_pipeline.story.bible import Bible, SettingChoices
 from loom_pipeline.story.settings import Settings
 
 SCHEMA_PATH = Path(__file__).with_name("story.schema.json")
@@ -26,8 +26,9 @@ def build_schema() -> dict[str, Any]:
     definitions["Fact"]["anyOf"] = [{"required": [key]} for key in ("value", "change", "dueOffset")]
     settings = definitions["SettingChoices"]
     del settings["description"]
-    for name, default in Settings().model_dump(exclude_none=True).items():
-        settings["properties"][to_camel(name)]["default"] = default
+    for name, default in Settings():
+        if default is not None and name in SettingChoices.model_fields:
+            settings["properties"][to_camel(name)]["default"] = default
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         **schema,

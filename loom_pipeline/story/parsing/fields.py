@@ -26,6 +26,7 @@ from loom_pipeline.story.parsing.spellings import (
 )
 from loom_pipeline.story.parsing.yaml_text import UNPRINTABLE, explain_unprintable
 from loom_pipeline.story.parsing.zones import read_zone
+from loom_pipeline.story.settings import Names, flag_of
 
 _READ_BY_TYPE: dict[object, Callable[[str], object]] = {
     int: read_whole_number,
@@ -73,6 +74,8 @@ def _describe(name: str, info: FieldInfo) -> SchemaField:
     annotation: Any = info.annotation
     if get_origin(annotation) in (Union, UnionType):
         (annotation,) = (option for option in get_args(annotation) if option is not NoneType)
+    if flag_of(info):
+        return _describe_setting(name, info, is_list=annotation == Names)
     is_list = get_origin(annotation) is tuple
     if is_list:
         annotation = get_args(annotation)[0]
@@ -90,6 +93,18 @@ def _describe(name: str, info: FieldInfo) -> SchemaField:
         model=model,
         read=str if model else partial(_read_scalar, _converter(name, base), TypeAdapter(annotation)),
     )
+
+
+def _describe_setting(name: str, info: FieldInfo, is_list: bool) -> SchemaField:
+    """Its type reads the text itself, as it does a flag's. So the text is only checked here."""
+    annotation: Any = Annotated[info.annotation, *info.metadata]
+    limits: TypeAdapter[object] = TypeAdapter(annotation)
+
+    def read(text: str) -> str:
+        _read_scalar(_read_line, limits, text)
+        return text
+
+    return SchemaField(name, info.alias or name, info.description or "", False, is_list, None, None, read)
 
 
 def _converter(name: str, base: object) -> Callable[[str], object]:
@@ -153,4 +168,4 @@ def _explain_limit(value: object, error: ValidationError) -> str:
         return f"{value} is over the limit of {bounds['le']:,}{span}. Write a smaller number."
     if "max_length" in bounds:
         return f"The text is over the limit of {bounds['max_length']:,} characters. Shorten it."
-    return f"{problem['msg']}."
+    return f"{problem['msg'].removeprefix('Value error, ').rstrip('.')}."
