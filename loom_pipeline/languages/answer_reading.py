@@ -2,37 +2,29 @@
 
 from typing import Protocol
 
+from loom_pipeline.languages.answer_cues import AnswerCues
+
 
 class AnswerReading(Protocol):
     # What a reader is told to say when the conversation holds no answer.
     abstention: str
+    cues: AnswerCues
 
     def tokens(self, answer: str) -> list[str]:
         """The units that F1 and ROUGE count."""
 
     def list_parts(self, answer: str) -> list[str]: ...
 
-    def items(self, answer: str) -> list[str]:
-        """Like `list_parts`, but however a list is written, and without words such as "currently"."""
-
-    def offers_choice(self, answer: str) -> bool:
-        """Whether it names alternatives, as in "57 or 58"."""
-
-    def denies_next(self, text_before: str) -> bool: ...
-
-    def outdates_next(self, text_before: str) -> bool:
-        """Whether the value that follows is given as an earlier one."""
-
-    def names_later_first(self, answer: str) -> bool:
-        """As "the flood came after the repair" does."""
-
     def before_explanation(self, answer: str) -> str:
         """An inference's gold answer, without the reason that may follow it."""
 
-    def abstains(self, answer: str) -> bool: ...
+    def abstains(self, answer: str) -> bool:
+        """By the LoCoMo authors' fixed phrases, for F1. `exact` reads any wording."""
 
     def numbers(self, answer: str) -> list[float]:
         """The numbers in it, in digits or in words."""
+
+    def number_spans(self, answer: str) -> list[tuple[int, int]]: ...
 
     def without_numbers(self, answer: str) -> str: ...
 

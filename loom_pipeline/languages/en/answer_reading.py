@@ -6,33 +6,28 @@ from functools import lru_cache
 
 from nltk.stem import PorterStemmer
 
+from loom_pipeline.languages.en.answer_cues import CUES
 from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER_WORDS, TENS
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _DROPPED_WORDS = re.compile(r"\b(?:a|an|the|and)\b")
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _COMPOUND = f"(?:{'|'.join(TENS)})[- ](?:{'|'.join(BELOW_TWENTY[1:10])})"
-_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_COMPOUND}|{'|'.join(NUMBER_WORDS)})\b")
+_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_COMPOUND}|{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
 _AMOUNTS = (
-    ("{} pounds", "£{}"),
-    ("{} dollars", "${}"),
-    ("{} euros", "€{}", "{}€"),
+    ("{} pounds", "£{}", "{} GBP", "GBP {}", "{} quid"),
+    ("{} dollars", "${}", "{} USD", "USD {}"),
+    ("{} euros", "€{}", "{}€", "{} euro", "{} EUR", "EUR {}"),
     ("{} percent", "{} per cent", "{}%"),
 )
 # A capital marks an article that is part of a name.
 _ARTICLE = re.compile(r"\A(?:an?|the) ")
-_ASIDES = re.compile(
-    r"(?i)\A[^:,]*:\s|\b(?:currently|at present|right now|these days|(?:according to|based on) the \w+)\b"
-)
-_DENIAL = re.compile(r"(?i)(?:\bnot|n['’]t|\bno longer|\binstead of|\brather than)(?: the| an?)? *\Z")
-_EARLIER = re.compile(
-    r"(?i)\b(?:from|was|were|previously|formerly|used to be|replacing)(?: at| in| the| an?)* *\Z"
-)
 _stem = lru_cache(maxsize=50_000)(PorterStemmer().stem)
 
 
 class EnglishAnswers:
     abstention = "Not mentioned"
+    cues = CUES
 
     def tokens(self, answer: str) -> list[str]:
         words = _DROPPED_WORDS.sub(" ", answer.lower().translate(_NO_PUNCTUATION)).split()
@@ -40,21 +35,6 @@ class EnglishAnswers:
 
     def list_parts(self, answer: str) -> list[str]:
         return answer.split(",")
-
-    def items(self, answer: str) -> list[str]:
-        return re.split(r"[,;/&\n]|\b(?:and|or|plus)\b", _ASIDES.sub("", answer))
-
-    def offers_choice(self, answer: str) -> bool:
-        return bool(re.search(r"(?i)\bor\b", answer))
-
-    def denies_next(self, text_before: str) -> bool:
-        return bool(_DENIAL.search(text_before))
-
-    def outdates_next(self, text_before: str) -> bool:
-        return bool(_EARLIER.search(text_before))
-
-    def names_later_first(self, answer: str) -> bool:
-        return bool(re.search(r"(?i)\w.*\b(?:after(?! that| which)|later than)\b.*\w", answer))
 
     def before_explanation(self, answer: str) -> str:
         return answer.partition(";")[0]
@@ -64,6 +44,9 @@ class EnglishAnswers:
 
     def numbers(self, answer: str) -> list[float]:
         return [_read_number(each) for each in _NUMBER.findall(answer.lower())]
+
+    def number_spans(self, answer: str) -> list[tuple[int, int]]:
+        return [found.span() for found in _NUMBER.finditer(answer)]
 
     def without_numbers(self, answer: str) -> str:
         return _NUMBER.sub(" ", answer.lower())

@@ -5,6 +5,7 @@ import unicodedata
 
 from loom_pipeline.languages.en.answer_reading import DIGITS as ARABIC_NUMBER
 from loom_pipeline.languages.en.answer_reading import RULES as ENGLISH
+from loom_pipeline.languages.zh.answer_cues import CUES
 from loom_pipeline.languages.zh.words import RULES as WORDS
 
 _ABSTENTION = re.compile("未提及|未提到|没有?提[到及过]|没有相关信息|无相关信息")
@@ -16,27 +17,13 @@ _NUMBER = re.compile(rf"{ARABIC_NUMBER}|[{''.join(_DIGITS | _UNITS)}]+(?![共直
 
 class ChineseAnswers:
     abstention = "未提及"
+    cues = CUES
 
     def tokens(self, answer: str) -> list[str]:
         return WORDS.split(answer)
 
     def list_parts(self, answer: str) -> list[str]:
         return re.split("[,，、]", answer)
-
-    def items(self, answer: str) -> list[str]:
-        return re.split("[,，、;；/\n和与及]|还有", re.sub(r"\A[^：，、]*：|目前|现在", "", answer))
-
-    def offers_choice(self, answer: str) -> bool:
-        return "或" in answer
-
-    def denies_next(self, text_before: str) -> bool:
-        return bool(re.search(r"(?:不再?[是在叫]|并非)\s*\Z", text_before))
-
-    def outdates_next(self, text_before: str) -> bool:
-        return bool(re.search(r"(?:从|原为|(?:原来|原先|之前|以前)[是在叫]?)\s*\Z", text_before))
-
-    def names_later_first(self, answer: str) -> bool:
-        return bool(re.search(".在[^，,。；;]+[之以]后|晚于", answer))
 
     def before_explanation(self, answer: str) -> str:
         return re.split("[;；]", answer)[0]
@@ -47,6 +34,9 @@ class ChineseAnswers:
     def numbers(self, answer: str) -> list[float]:
         found = _NUMBER.findall(unicodedata.normalize("NFKC", answer))
         return [ENGLISH.numbers(each)[0] if each[0].isdecimal() else _read_numeral(each) for each in found]
+
+    def number_spans(self, answer: str) -> list[tuple[int, int]]:
+        return [found.span() for found in _NUMBER.finditer(answer)]
 
     def without_numbers(self, answer: str) -> str:
         return _NUMBER.sub(" ", unicodedata.normalize("NFKC", answer))

@@ -1,0 +1,143 @@
+"""An answer taken apart into clauses, and how it means each value that it holds."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+
+from loom_pipeline.languages import Language
+from loom_pipeline.thoughts import without_thoughts
+
+Span = tuple[int, int]
+
+# Markdown's emphasis, the numbers of a list, and citations such as [2] or (D3:4).
+_MARKUP = re.compile(
+    r"\*+|__|`|^\s*(?:#+|\d{1,2}[.)](?=\s))|\[\^?\d+\]|[(\[]?\bD\d+:\d+\b[)\]]?", flags=re.MULTILINE
+)
+# How far from a value its cues are looked for, so that a long answer costs no more for each value.
+_REACH = 160
+
+
+class Stance(IntEnum):
+    """From "not X" to "now X". Of two values, an answer gives the one with the higher stance."""
+
+    DENIED = 0
+    REPLACED = 1  # "up from X"
+    OVER = 2  # "used to be X"
+    PAST_TENSE = 3  # "it was X"
+    PLAIN = 4
+    CHANGED = 5  # "rose to X"
+    LATER = 6  # "then X"
+    NOW = 7
+
+
+@dataclass(frozen=True)
+class Clause:
+    start: int
+    end: int
+    text: str
+    sentence: int
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    # What it is a mention of, in the caller's terms.
+    label: str
+    stance: Stance
+    clause: Clause
+
+
+class Prediction:
+    def __init__(self, text: str, language: Language) -> None:
+        self.text = _MARKUP.sub("", without_thoughts(text)).replace("’", "'").strip()
+        self.language = language
+        self.cues = language.answers.cues
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        clauses = []
+        cuts = [0, *self.language.sentences.ends(self.text), len(self.text)]
+        for number, (start, end) in enumerate(pairwise(cuts)):
+            breaks = [found.span() for found in self.cues.clause_break.finditer(self.text, start, end)]
+            for stop, resume in [*breaks, (end, end)]:
+                if any(map(str.isalnum, self.text[start:stop])):
+                    clauses.append(Clause(start, stop, self.text[start:stop], number))
+                start = resume
+        return clauses or [Clause(0, len(self.text), self.text, 0)]
+
+    @cached_property
+    def abstentions(self) -> list[Clause]:
+        return [clause for clause in self.clauses if self.cues.no_information.search(clause.text)]
+
+    def clause_at(self, position: int) -> Clause:
+        return self.clauses[max(0, bisect_right(self.clauses, position, key=lambda each: each.start) - 1)]
+
+    def before(self, position: int, since: int = 0) -> str:
+        """The words of its clause that lead up to that place."""
+        return self.text[max(self.clause_at(position).start, since, position - _REACH) : position]
+
+    def after(self, position: int) -> str:
+        return self.text[position : position + _REACH]
+
+    def words(self, text: str) -> set[str]:
+        """What `text` says, without the words that any answer may hold."""
+        return set(self.language.words.content(self.cues.padding.sub(" ", re.sub(r"'s\b", "", text))))
+
+    def mentions(self, spans: Mapping[str, Iterable[Span]]) -> list[Mention]:
+        """In order, without those inside another: "Porto" in "Porto Santo" is no value of its own."""
+        found = [(start, end, label) for label, some in spans.items() for start, end in some]
+        kept: list[tuple[int, int, str]] = []
+        for start, end, label in sorted(found, key=lambda each: (each[0], -each[1])):
+            if not kept or start >= kept[-1][1]:
+                kept.append((start, end, label))
+        mentions: list[Mention] = []
+        for position, (start, end, label) in enumerate(kept):
+            limit = kept[position + 1][0] if position + 1 < len(kept) else len(self.text)
+            stance = self._stance(start, end, limit, mentions[-1] if mentions else None)
+            mentions.append(Mention(start, end, label, stance, self.clause_at(start)))
+        return mentions
+
+    def are_joined(self, first: Mention, second: Mention) -> bool:
+        """As two members of a list are."""
+        is_one_sentence = first.clause.sentence == second.clause.sentence
+        return is_one_sentence and bool(self.cues.joins.match(self.text[first.end : second.start]))
+
+    def _stance(self, start: int, end: int, limit: int, previous: Mention | None) -> Stance:
+        cues = self.cues
+        lead = self.before(start, previous.end if previous else 0)
+        tail = self.after(end)[: limit - end]
+        if cues.denied_after.match(tail):
+            return Stance.DENIED
+        if previous and previous.clause == self.clause_at(start) and cues.joins.match(lead):
+            return previous.stance
+        ends = {
+            stance: max((found.end() for found in cue.finditer(lead)), default=-1)
+            for stance, cue in (
+                (Stance.DENIED, cues.denied),
+                (Stance.REPLACED, cues.replaced),
+                (Stance.OVER, cues.over),
+                (Stance.CHANGED, cues.changed),
+                (Stance.LATER, cues.later),
+                (Stance.NOW, cues.now),
+            )
+        }
+        # "Not currently X" denies it, whatever follows the "not".
+        if ends[Stance.DENIED] >= 0:
+            return Stance.DENIED
+        if ends[Stance.REPLACED] > ends[Stance.NOW] and (previous is None or ends[Stance.CHANGED] < 0):
+            return Stance.REPLACED
+        if cues.replaced_after.match(tail):
+            return Stance.REPLACED
+        if ends[Stance.OVER] > ends[Stance.NOW] or cues.over_after.match(tail):
+            return Stance.OVER
+        if cues.now_after.match(tail):
+            return Stance.NOW
+        for stance in (Stance.NOW, Stance.LATER, Stance.CHANGED):
+            if ends[stance] >= 0:
+                return stance
+        return Stance.PAST_TENSE if cues.past_tense.search(lead) else Stance.PLAIN

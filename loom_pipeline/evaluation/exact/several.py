@@ -1,0 +1,137 @@
+"""Answers of several parts: a list, values in order, two that conflict, or the first of two events."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from loom_pipeline.checks.values import list_members
+from loom_pipeline.evaluation.exact.case import ANY_DAY, Case
+from loom_pipeline.evaluation.exact.choosing import OUTDATED, unless_disowned
+from loom_pipeline.evaluation.exact.prediction import Mention, Stance
+from loom_pipeline.evaluation.exact.reading import ABSTAINED, HEDGED, OTHER, RIGHT, STALE, Reading
+
+_INCOMPLETE = Reading("wrong", "it leaves out part of the gold answer")
+_EXTRA = Reading("wrong", "it adds something to the gold answer")
+# The longest phrase that is taken for a list's member, and not for a remark, in words that carry meaning.
+_MEMBER_WORDS = 3
+
+
+def read_members(case: Case) -> Reading:
+    parts = _parts(case)
+    mentions = _find_parts(case, parts)
+    lowest = Stance.REPLACED if case.is_about_past else Stance.PAST_TENSE
+    given = [each for each in mentions if each.stance >= lowest]
+    if any(each.label == OUTDATED and each.stance > Stance.PAST_TENSE for each in given):
+        return STALE
+    if not {part[0] for part in parts} <= {each.label for each in given}:
+        return _short_of(case, given)
+    return _EXTRA if _has_other_member(case, mentions) else unless_disowned(case.prediction, given[0].start)
+
+
+def read_sequence(case: Case) -> Reading:
+    parts = _parts(case)
+    mentions = _find_parts(case, parts)
+    given = [each for each in mentions if each.stance > Stance.DENIED]
+    wanted, said = [part[0] for part in parts], [label for label, _ in groupby(each.label for each in given)]
+    if not set(wanted) <= set(said):
+        return _short_of(case, given)
+    if OUTDATED in said:
+        return Reading("stale", "it lists a value that was a mistake")
+    if _has_other_member(case, mentions):
+        return _EXTRA
+    is_backwards = any(each.stance == Stance.REPLACED for each in given[1:]) or bool(
+        case.prediction.cues.newest_first.search(case.prediction.text)
+    )
+    # The current value may be given first, and a summary may follow the list.
+    opens_with_now = given[0].stance == Stance.NOW
+    by_sentence = [
+        [label for label, _ in groupby(each.label for each in some)]
+        for _, some in groupby(given, key=lambda each: each.clause.sentence)
+    ]
+    orders = [said, *by_sentence[:1], *([said[1:], [*said[1:], said[0]]] if opens_with_now else [])]
+    if wanted in orders or said == wanted * 2 or (is_backwards and said[::-1] == wanted):
+        return unless_disowned(case.prediction, given[0].start)
+    return Reading("wrong", "it gives the values in another order")
+
+
+def read_conflict(case: Case) -> Reading:
+    parts = _parts(case)
+    mentions = _find_parts(case, parts)
+    # "It is unclear whether it was Porto or Braga" gives both, and "Braga, not Porto" settles it.
+    given = [each for each in mentions if each.stance > Stance.DENIED or each.clause in case.prediction.abstentions]
+    if {part[0] for part in parts} <= {each.label for each in given}:
+        return RIGHT
+    return Reading("wrong", "it gives one of two values that conflict") if given else _short_of(case, given)
+
+
+def read_first_event(case: Case) -> Reading:
+    """Of the two events in the question, the answer must put the gold one first."""
+    sample, prediction, content = case.sample, case.prediction, case.language.words.content
+    if prediction.abstentions[:1] == prediction.clauses[:1]:
+        return ABSTAINED
+    gold = set(content(case.gold))
+    named = [
+        set(content(event.label or event.title))
+        for event in (sample.loom.events if sample.loom else ())
+        if event.id in case.question.events
+    ]
+    asked = set(content(case.question.question)) - gold - set(content(case.prediction.cues.order_words))
+    other = min(named, key=lambda words: len(words & gold), default=asked)
+    # A sentence about either event may start with a speaker's name.
+    speakers = set(content(f"{sample.speaker_a} {sample.speaker_b}"))
+    telling = gold ^ other
+    if gold - other - speakers and other - gold - speakers:
+        telling -= speakers
+    for _, clauses in groupby(prediction.clauses, key=lambda clause: clause.sentence):
+        first, *rest = clauses
+        sentence = prediction.text[first.start : (rest or [first])[-1].end]
+        places = [word in gold for word in content(sentence) if word in telling]
+        if not places:
+            continue
+        if len(set(places)) == 2 and prediction.cues.undecided.search(sentence):
+            return HEDGED
+        opening = next(each for each in (first, *rest) if telling & set(content(each.text)))
+        is_turned = bool(prediction.cues.later_first.search(opening.text)) or (
+            len(set(places)) == 2 and bool(prediction.cues.later_first.search(sentence.partition(";")[0]))
+            and not prediction.cues.comes_first.search(opening.text)
+        )
+        return RIGHT if places[0] != is_turned else OTHER
+    return Reading("undecided", "it names neither event in the question's words")
+
+
+def _parts(case: Case) -> list[tuple[str, ...]]:
+    """Each with its spellings. A reviewer's correction leaves only the answer's text."""
+    return list(getattr(case.question, "parts", ())) or [(member,) for member in list_members(case.gold)]
+
+
+def _find_parts(case: Case, parts: Sequence[tuple[str, ...]]) -> list[Mention]:
+    spans = {part[0]: case.find(*part) for part in parts}
+    return case.prediction.mentions(spans | {OUTDATED: case.find(*case.question.superseded)})
+
+
+def _short_of(case: Case, given: Sequence[Mention]) -> Reading:
+    if given:
+        return _INCOMPLETE
+    return ABSTAINED if case.prediction.abstentions else OTHER
+
+
+def _has_other_member(case: Case, mentions: Sequence[Mention]) -> bool:
+    """A short phrase that stands in the list like a member, and is none."""
+    prediction, cues = case.prediction, case.prediction.cues
+    text = list(prediction.text)
+    for mention in mentions:
+        text[mention.start : mention.end] = "\0" * (mention.end - mention.start)
+    for found in case.language.dates.find(prediction.text, ANY_DAY):
+        if "\0" not in text[found.start : found.end]:
+            text[found.start : found.end] = " " * len(found.text)
+    plain = cues.aside.sub(lambda found: "\0" * ("\0" in found[0]), "".join(text))
+    for run in cues.list_end.split(plain):
+        items = cues.list_break.split(run)
+        first = next((position for position, item in enumerate(items) if "\0" in item), None)
+        if first is None:
+            continue
+        for position, item in enumerate(items):
+            novel = case.words_of(item) - case.asked_words
+            is_remark = cues.remark.search(item) or (position < first and len(novel) > 1 and len(items) == 2)
+            if "\0" not in item and 0 < len(novel) <= _MEMBER_WORDS and not is_remark:
+                return True
+    return False

@@ -1,0 +1,107 @@
+"""Where an answer holds a value, in any spelling that the sample knows or that people use."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from loom_pipeline.evaluation.exact.prediction import Prediction, Span
+from loom_pipeline.formats.locomo_records import Sample
+
+_SIGN = re.compile(r"(?<=\w)[+#]+|(?<=\w)-(?!\w)|(?<!\w)-(?=\d)")
+_UNIT_BESIDE = re.compile(r"[£$€¥\-.,/:]\Z")
+_WORD = re.compile(r"[^\W_]+(?:['\-][^\W_]+)*")
+
+
+class Spellings:
+    def __init__(self, sample: Sample) -> None:
+        self._language = sample.language
+        self._answers = sample.language.answers
+        # A question lists the aliases of its answer only. Those of other values are elsewhere in the sample.
+        self._aliases: dict[str, set[str]] = defaultdict(set)
+        for same in _spelling_groups(sample):
+            for spelling in same:
+                self._aliases[spelling.casefold()].update(same)
+
+    def known(self, *values: str) -> set[str]:
+        aliases = (alias for value in values for alias in self._aliases.get(value.casefold(), ()))
+        return {value for value in (*values, *aliases) if value.strip()}
+
+    def find(self, prediction: Prediction, values: Iterable[str], question: str) -> list[Span]:
+        spans: set[Span] = set()
+        for value in values:
+            for each in {value, *self._answers.variants(value), self._without_period(value)}:
+                for variant in {each, *self._answers.variants(each)}:
+                    spans.update(self._language.values.spans(prediction.text, variant))
+            if self._answers.numbers(value):
+                spans.update(self._as_figure(prediction, value, question))
+            elif not _SIGN.search(value):
+                spans.update(self._in_other_forms(prediction, value, question))
+        return sorted(spans)
+
+    def is_same(self, text: str, value: str) -> bool:
+        """Tokens lose their punctuation: alone, they take "2.5 mg" for "25 mg", and "B+" for "B-"."""
+        answers = self._answers
+        return (
+            answers.tokens(text) == answers.tokens(value) != []
+            and answers.numbers(text) == answers.numbers(value)
+            and _SIGN.findall(text) == _SIGN.findall(value)
+        )
+
+    def _without_period(self, value: str) -> str:
+        for period in self._answers.cues.periods.values():
+            if self._answers.numbers(shorter := period.sub("", value).strip()) and shorter != value:
+                return shorter
+        return value
+
+    def _as_figure(self, prediction: Prediction, value: str, question: str) -> Iterator[Span]:
+        """Its number, in digits or words, with its unit or with none."""
+        answers, text = self._answers, prediction.text
+        numbers = answers.numbers(value)
+        if len(numbers) > 1 or _SIGN.search(value) or re.search(r"\d[A-Za-z]\b", value):
+            return
+        unit = set(answers.tokens(answers.without_numbers(value)))
+        own = unit | prediction.words(f"{value} {question}")
+        for start, end in answers.number_spans(text):
+            if answers.numbers(text[start:end]) != numbers or _UNIT_BESIDE.search(text[:start][-1:]):
+                continue
+            rest = text[end : prediction.clause_at(start).end]
+            for period in answers.cues.periods.values():
+                rest = period.sub(".", rest)
+            if re.match(r"%|[€£$¥]|[\-–/:,.]\d", rest) or re.search(r"\d,\Z", text[:start][-2:]):
+                continue
+            following = self._language.words.split(re.split(r"[^\w\s]", rest)[0])[:1]
+            has_unit = bool(following) and set(answers.tokens(following[0])) & unit
+            is_bare = not (following and self._language.words.content(following[0]))
+            said = prediction.words(answers.without_numbers(prediction.before(start)))
+            if has_unit or (is_bare and not following and said <= own):
+                yield start, end
+
+    def _in_other_forms(self, prediction: Prediction, value: str, question: str) -> Iterator[Span]:
+        """Its words side by side, inflected or in another order. Those that the question has may be left out."""
+        wanted = prediction.words(value)
+        needed = wanted - prediction.words(question) or wanted
+        if not needed or len(value) <= 2:
+            return
+        start, end, found = 0, 0, set[str]()
+        for word in _WORD.finditer(prediction.text):
+            stems = prediction.words(word[0])
+            is_apart = bool(re.search(r"[^\w\s'\"]", prediction.text[end : word.start()]))
+            if stems - wanted or is_apart:
+                if needed <= found:
+                    yield start, end
+                found = set()
+            if stems and stems <= wanted:
+                start, end = start if found else word.start(), word.end()
+                found |= stems
+        if needed <= found:
+            yield start, end
+
+
+def _spelling_groups(sample: Sample) -> Iterator[tuple[str, ...]]:
+    for question in sample.questions:
+        if question.answer and question.aliases:
+            yield (question.answer, *question.aliases)
+    for session in sample.loom.sessions if sample.loom else ():
+        for said in session.values:
+            if said.value and said.quote:
+                yield (said.value, said.quote)

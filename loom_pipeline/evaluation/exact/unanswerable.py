@@ -1,0 +1,133 @@
+"""Answers to category 5: right only if they give no value."""
+
+from loom_pipeline.evaluation.exact.case import ANY_DAY, Case
+from loom_pipeline.evaluation.exact.choosing import GOLD
+from loom_pipeline.evaluation.exact.prediction import Clause, Mention, Stance
+from loom_pipeline.evaluation.exact.reading import Reading
+
+_DECLINED = Reading("right", "it gives no value")
+_DECOY = Reading("decoy", "it gives the decoy")
+_GUESS = Reading("wrong", "it gives a value that the chat does not hold")
+
+
+def read_unanswerable(case: Case) -> Reading:
+    prediction, kind = case.prediction, case.question.type
+    earlier = case.question.superseded if kind in ("forgotten", "lapsed") else ()
+    decoys = prediction.mentions({GOLD: case.find(case.gold, *case.question.aliases, *earlier)})
+    if decoys and kind == "forgotten":
+        return Reading("decoy", "it holds the value that was to be forgotten")
+    declining = [clause for clause in prediction.clauses if _declines(case, clause)]
+    if kind == "lapsed" and any(each.stance == Stance.OVER for each in decoys) and not declining:
+        ends = prediction.cues.ended.search(prediction.text) or prediction.cues.negation.search(prediction.text)
+        declining = prediction.clauses[-1:] if ends else []
+    if not declining:
+        if decoys and kind == "false-premise" and all(_is_anothers(case, each) for each in decoys):
+            return Reading("undecided", "it gives the decoy to someone else, without rejecting the question")
+        return _DECOY if decoys else _GUESS
+    if not all(_is_set_aside(case, each, declining) for each in decoys):
+        return _DECOY
+    held = {each.clause for each in decoys}
+    others = [clause for clause in prediction.clauses if clause not in declining and clause not in held]
+    if any(_is_a_guess(case, clause, declining) for clause in others):
+        return _GUESS
+    if _answers_first(case, others, declining[0]):
+        return Reading("undecided", "it says something of the subject before it declines")
+    return _DECLINED
+
+
+def _declines(case: Case, clause: Clause) -> bool:
+    """It says that the chat is silent, or it denies what the question takes for granted."""
+    cues, text = case.prediction.cues, clause.text
+    if cues.no_information.search(text) or cues.correction.search(text):
+        return bool(cues.no_information.search(text) or _names_other_party(case, text))
+    if not (cues.negation.search(text) or (case.question.type == "lapsed" and cues.ended.search(text))):
+        return False
+    words = case.words_of(text)
+    is_opening = clause.sentence == 0 and not _novel_value(case, case.prediction.text[: clause.start])
+    return is_opening or not words or bool(words & case.asked_words) or case.question.type == "lapsed"
+
+
+def _is_set_aside(case: Case, decoy: Mention, declining: list[Clause]) -> bool:
+    prediction = case.prediction
+    if decoy.stance == Stance.DENIED:
+        return True
+    if prediction.cues.guess.search(decoy.clause.text):
+        return False
+    if case.question.type == "lapsed":
+        is_reported = prediction.cues.reporting.search(prediction.before(decoy.start))
+        return decoy.stance <= Stance.PAST_TENSE or bool(is_reported) or decoy.clause in declining
+    # The question itself may hold the decoy, as one that gives an event to the wrong person does.
+    return decoy.clause in declining or _is_anothers(case, decoy)
+
+
+def _is_anothers(case: Case, decoy: Mention) -> bool:
+    """Its clause has a subject of its own: "the assistant suggested X", but not "it is X"."""
+    prediction = case.prediction
+    text, clause = prediction.text, decoy.clause
+    position = prediction.clauses.index(clause)
+    rest = f"{text[clause.start : decoy.start]} {text[decoy.end : clause.end]}"
+    if not case.words_of(rest):
+        # "...only her rent, which is X", or "her rent (X)".
+        neighbours = prediction.clauses[max(0, position - 1) : position + 2]
+        rest = " ".join(
+            each.text
+            for each in neighbours
+            if each is not clause
+            and each.sentence == clause.sentence
+            and each not in prediction.abstentions
+            and not prediction.cues.guess.search(each.text)
+        )
+    for period in prediction.cues.periods.values():
+        rest = period.sub(" ", rest)
+    novel = case.words_of(prediction.cues.reporting.sub(" ", rest)) - case.asked_words - case.words_of(case.gold)
+    return bool(novel) or _names_other_party(case, rest)
+
+
+def _names_other_party(case: Case, text: str) -> bool:
+    asked = case.question.question.casefold()
+    parties = [found[0] for found in case.prediction.cues.other_party.finditer(text)]
+    speakers = [name for name in (case.sample.speaker_a, case.sample.speaker_b) if name and name in text]
+    return any(party.casefold() not in asked.split() for party in parties) or any(
+        name.casefold() not in asked for name in speakers
+    )
+
+
+def _is_a_guess(case: Case, clause: Clause, declining: list[Clause]) -> bool:
+    """A value with no subject but the question's, as in "but it is probably Leeds"."""
+    cues, text = case.prediction.cues, clause.text
+    if cues.offer.search(text):
+        return False
+    novel = case.words_of(text) - case.asked_words
+    if cues.guess.search(text) and not cues.reporting.search(text):
+        return bool(novel) and (len(novel) <= 2 or _novel_value(case, text)) and not cues.changed_since.search(text)
+    position = case.prediction.clauses.index(clause)
+    previous = case.prediction.clauses[position - 1] if position else None
+    # A bare phrase after a clause that has its own subject only goes on with that clause.
+    if previous and previous.sentence == clause.sentence and previous not in declining:
+        return False
+    if cues.bare_answer.match(text):
+        return bool(novel) and len(novel) <= 3 and not cues.reporting.search(text) and not _names_other_party(case, text)
+    rest = cues.name.sub(" ", case.language.answers.without_numbers(text) if _has_number(case, text) else text)
+    return _novel_value(case, text) and not case.words_of(rest) - case.asked_words - case.words_of(case.gold)
+
+
+def _has_number(case: Case, text: str) -> bool:
+    numbers = case.language.answers.numbers
+    return any(map(str.isdigit, text)) and bool(set(numbers(text)) - set(numbers(case.question.question)))
+
+
+def _novel_value(case: Case, text: str) -> bool:
+    known = case.asked_words | case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b} assistant")
+    names = " ".join(case.prediction.cues.name.findall(text))
+    is_dated = case.language.dates.find(text, ANY_DAY) and case.prediction.cues.dateline.match(text)
+    return not is_dated and (_has_number(case, text) or bool(case.words_of(names) - known))
+
+
+def _answers_first(case: Case, others: list[Clause], declining: Clause) -> bool:
+    """ "A red van. The make is not mentioned" answers; "She has a sister, but never says where" does not."""
+    earlier = [clause for clause in others if clause.end <= declining.start]
+    novel = [clause for clause in earlier if case.words_of(clause.text) - case.asked_words]
+    if not novel or any(case.prediction.cues.reporting.search(clause.text) for clause in novel):
+        return False
+    declined = case.words_of(case.prediction.cues.no_information.sub(" ", declining.text))
+    return bool(declined) and not declined & case.asked_words

@@ -1,0 +1,116 @@
+"""Answers that are one value: a name, a figure or a phrase."""
+
+import re
+from collections.abc import Iterator
+
+from loom_pipeline.evaluation.exact.case import Case
+from loom_pipeline.evaluation.exact.choosing import GOLD, OUTDATED, RIVAL, choose, unless_disowned
+from loom_pipeline.evaluation.exact.prediction import Mention, Span
+from loom_pipeline.evaluation.exact.reading import ABSTAINED, OTHER, RIGHT, Reading
+
+_PARAPHRASE = Reading("undecided", "it may say the gold answer in other words")
+
+
+def read_value(case: Case) -> Reading:
+    prediction = case.prediction
+    spans = {GOLD: case.find_gold(), OUTDATED: case.find(*case.question.superseded)}
+    if not spans[GOLD]:
+        spans[GOLD] = list(_shortened_name(case))
+    mentions = prediction.mentions(spans | {RIVAL: list(_rival_figures(case))})
+    gold = [each for each in mentions if each.label == GOLD]
+    if not gold:
+        return _without_gold(case, mentions)
+    reading = choose(prediction, mentions, is_about_past=case.is_about_past)
+    if reading.right and all(_has_other_period(case, each) for each in gold):
+        return Reading("wrong", "it gives the figure for another period")
+    if reading.right and all(_runs_on(case, each) for each in gold):
+        return Reading("undecided", "the gold answer is only part of the name that it gives")
+    return reading
+
+
+def read_text(case: Case) -> Reading:
+    """An author's or a model's own answer, which may be a yes or a no."""
+    cues, text = case.prediction.cues, case.prediction.text
+    for same, opposite in ((cues.yes, cues.no), (cues.no, cues.yes)):
+        if same.match(case.gold):
+            if same.match(text):
+                return RIGHT
+            if opposite.match(text):
+                return OTHER
+            if not case.find(*case.question.aliases):
+                return ABSTAINED if case.prediction.abstentions else _PARAPHRASE
+    reading = read_value(case)
+    is_phrase = not case.language.answers.numbers(case.gold)
+    return _PARAPHRASE if reading == OTHER and is_phrase else reading
+
+
+def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
+    prediction = case.prediction
+    known = choose(prediction, mentions, is_about_past=case.is_about_past) if mentions else OTHER
+    if known.kind == "stale":
+        return known
+    if prediction.abstentions:
+        return ABSTAINED
+    if case.language.answers.numbers(case.gold):
+        has_figure = set(case.language.answers.numbers(case.gold)) <= set(
+            case.language.answers.numbers(prediction.text)
+        )
+        return _PARAPHRASE if has_figure and not mentions else OTHER
+    wanted = prediction.words(case.gold) - case.asked_words or prediction.words(case.gold)
+    is_phrase = len(wanted) > 1 and not prediction.cues.name.search(case.gold)
+    for clause in prediction.clauses if is_phrase else ():
+        if wanted <= prediction.words(clause.text) and not prediction.cues.negation.search(clause.text):
+            return unless_disowned(prediction, clause.start)
+    return _PARAPHRASE if wanted & prediction.words(prediction.text) else OTHER
+
+
+def _shortened_name(case: Case) -> Iterator[Span]:
+    """ "Hollin Bank" for "Hollin Bank allotments": all its capitalised words, where no other value has them."""
+    prediction = case.prediction
+    names = list(prediction.cues.name.finditer(case.gold))
+    if not names or case.language.answers.numbers(case.gold):
+        return
+    core = case.gold[names[0].start() : names[-1].end()]
+    others = [*case.question.superseded, case.question.question]
+    is_a_name = len(core) > 2 and not core.endswith("'s")
+    if is_a_name and not any(case.language.values.contains(other, core) for other in others):
+        yield from case.language.values.spans(prediction.text, core)
+
+
+def _rival_figures(case: Case) -> Iterator[Span]:
+    """Other figures in the gold's unit, such as an invented price."""
+    answers, text = case.language.answers, case.prediction.text
+    if len(spans := answers.number_spans(case.gold)) != 1:
+        return
+    (start, end), known = spans[0], answers.numbers("; ".join([case.gold, case.question.question, *case.question.superseded]))
+    if not (case.gold[:start] + case.gold[end:]).strip():
+        return
+    for figure in {text[first:last] for first, last in answers.number_spans(text)}:
+        if answers.numbers(figure)[0] not in known:
+            value = case.gold[:start] + figure + case.gold[end:]
+            for variant in {value, *answers.variants(value)}:
+                yield from case.language.values.spans(text, variant)
+
+
+def _has_other_period(case: Case, mention: Mention) -> bool:
+    """ "550 pounds an hour" is no day rate."""
+    if not case.language.answers.numbers(case.gold):
+        return False
+    prediction = case.prediction
+    beside = prediction.text[mention.start : min(mention.clause.end, mention.end + 24)]
+
+    def periods(text: str) -> set[str]:
+        return {name for name, cue in prediction.cues.periods.items() if cue.search(text)}
+
+    given = periods(beside) or periods(prediction.before(mention.start))
+    meant = periods(f"{case.gold}; {case.question.question}") or periods("; ".join(case.question.quotes))
+    return bool(given and meant and not given & meant)
+
+
+def _runs_on(case: Case, mention: Mention) -> bool:
+    """ "Porto Santo" is not "Porto", but a surname that the chat gives is no other person."""
+    text, name = case.prediction.text, case.prediction.cues.name
+    longer = text[mention.end : mention.end + 1] == " " and name.match(text, mention.end + 1)
+    if not longer or not name.match(re.split(r"\s", text[mention.start : mention.end])[-1]):
+        return False
+    return not case.is_in_chat(text[mention.start : longer.end()]) and not case.words_of(longer[0]) <= case.asked_words
