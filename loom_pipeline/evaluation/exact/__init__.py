@@ -6,7 +6,12 @@ from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.figures import read_date, read_number
 from loom_pipeline.evaluation.exact.prediction import Prediction
 from loom_pipeline.evaluation.exact.reading import ABSTAINED, RIGHT, Reading
-from loom_pipeline.evaluation.exact.several import read_conflict, read_first_event, read_members, read_sequence
+from loom_pipeline.evaluation.exact.several import (
+    read_conflict,
+    read_first_event,
+    read_members,
+    read_sequence,
+)
 from loom_pipeline.evaluation.exact.spellings import Spellings
 from loom_pipeline.evaluation.exact.unanswerable import read_unanswerable
 from loom_pipeline.evaluation.exact.values import read_text, read_value
@@ -51,7 +56,8 @@ class ExactScorer:
             return RIGHT
         reader = READERS[_shape(question)]
         readings = [
-            reader(Case(self._sample, self._spellings, question, gold, prediction)) for gold in question.answers
+            reader(Case(self._sample, self._spellings, question, gold, prediction))
+            for gold in question.answers
         ]
         no_gold = Reading("undecided", "the question has no gold answer")
         return max(readings, key=lambda each: (each.right, not each.decided), default=no_gold)

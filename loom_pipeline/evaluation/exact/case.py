@@ -9,7 +9,6 @@ from loom_pipeline.evaluation.exact.spellings import Spellings
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
 from loom_pipeline.languages import Language
 
-
 # Any day will do for reading a date that states its year.
 ANY_DAY = date(2000, 1, 1)
 

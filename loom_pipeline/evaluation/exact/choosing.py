@@ -59,7 +59,7 @@ def _at_present(prediction: Prediction, meant: Sequence[Mention]) -> list[Mentio
 
 
 def _has_aside(prediction: Prediction, mentions: Sequence[Mention]) -> bool:
-    """Whether the values after the first only explain it: in brackets, or in a clause that is not about now."""
+    """Whether the later values only explain the first: in brackets, or in a clause not about now."""
     first, *others = mentions
     if not others or prediction.are_joined(first, others[0]):
         return False
@@ -90,7 +90,10 @@ def _is_one_of_several(prediction: Prediction, gold: Mention, mentions: Sequence
     for first, second in pairwise(mentions):
         if gold in (first, second) and cues.choice.match(prediction.text[first.end : second.start]):
             return first.label != second.label
-    return bool(cues.or_after.match(prediction.after(gold.end)) or cues.or_before.search(prediction.before(gold.start)))
+    return bool(
+        cues.or_after.match(prediction.after(gold.end))
+        or cues.or_before.search(prediction.before(gold.start))
+    )
 
 
 def _leaves_it_open(prediction: Prediction, given: Mention) -> bool:

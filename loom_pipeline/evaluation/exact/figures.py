@@ -52,7 +52,8 @@ def read_number(case: Case) -> Reading:
     totals = [
         each
         for each in figures
-        if cues.total.search(prediction.before(each.start)) or cues.total_after.match(prediction.after(each.end))
+        if cues.total.search(prediction.before(each.start))
+        or cues.total_after.match(prediction.after(each.end))
     ]
     in_unit = [each for each in figures if each.label != RIVAL]
     headline = ([each for each in totals if each in in_unit] or in_unit or figures)[0]
@@ -72,7 +73,7 @@ def read_number(case: Case) -> Reading:
 
 
 def _figures(case: Case) -> list[Mention]:
-    """Numbers that are neither denied nor part of a date. OUTDATED marks another figure in the gold's unit."""
+    """Numbers that are not denied and not in a date. OUTDATED is another figure in the gold's unit."""
     prediction, answers = case.prediction, case.language.answers
     text = prediction.text
     dates = [each for each in case.language.dates.find(text, ANY_DAY) if not each.is_relative]
@@ -156,7 +157,9 @@ def _cancellations(case: Case) -> list[Mention]:
     mentions = prediction.mentions({GOLD: found, RIVAL: dates})
     meant = [each for each in mentions if each.stance > Stance.REPLACED]
     # "It was cancelled, then moved to 7 May" arranges it again.
-    last_set = max((each.start for each in meant if each.label == RIVAL and each.stance > Stance.PLAIN), default=-1)
+    last_set = max(
+        (each.start for each in meant if each.label == RIVAL and each.stance > Stance.PLAIN), default=-1
+    )
     return [each for each in meant if each.label == GOLD and each.start > last_set]
 
 

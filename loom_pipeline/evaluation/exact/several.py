@@ -57,7 +57,9 @@ def read_conflict(case: Case) -> Reading:
     parts = _parts(case)
     mentions = _find_parts(case, parts)
     # "It is unclear whether it was Porto or Braga" gives both, and "Braga, not Porto" settles it.
-    given = [each for each in mentions if each.stance > Stance.DENIED or each.clause in case.prediction.abstentions]
+    given = [
+        each for each in mentions if each.stance > Stance.DENIED or each.clause in case.prediction.abstentions
+    ]
     if {part[0] for part in parts} <= {each.label for each in given}:
         return RIGHT
     return Reading("wrong", "it gives one of two values that conflict") if given else _short_of(case, given)
@@ -91,7 +93,8 @@ def read_first_event(case: Case) -> Reading:
             return HEDGED
         opening = next(each for each in (first, *rest) if telling & set(content(each.text)))
         is_turned = bool(prediction.cues.later_first.search(opening.text)) or (
-            len(set(places)) == 2 and bool(prediction.cues.later_first.search(sentence.partition(";")[0]))
+            len(set(places)) == 2
+            and bool(prediction.cues.later_first.search(sentence.partition(";")[0]))
             and not prediction.cues.comes_first.search(opening.text)
         )
         return RIGHT if places[0] != is_turned else OTHER

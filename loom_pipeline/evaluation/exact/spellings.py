@@ -77,7 +77,7 @@ class Spellings:
                 yield start, end
 
     def _in_other_forms(self, prediction: Prediction, value: str, question: str) -> Iterator[Span]:
-        """Its words side by side, inflected or in another order. Those that the question has may be left out."""
+        """Its words side by side, inflected or reordered. Those in the question may be left out."""
         wanted = prediction.words(value)
         needed = wanted - prediction.words(question) or wanted
         if not needed or len(value) <= 2:

@@ -18,7 +18,9 @@ def read_unanswerable(case: Case) -> Reading:
         return Reading("decoy", "it holds the value that was to be forgotten")
     declining = [clause for clause in prediction.clauses if _declines(case, clause)]
     if kind == "lapsed" and any(each.stance == Stance.OVER for each in decoys) and not declining:
-        ends = prediction.cues.ended.search(prediction.text) or prediction.cues.negation.search(prediction.text)
+        ends = prediction.cues.ended.search(prediction.text) or prediction.cues.negation.search(
+            prediction.text
+        )
         declining = prediction.clauses[-1:] if ends else []
     if not declining:
         if decoys and kind == "false-premise" and all(_is_anothers(case, each) for each in decoys):
@@ -79,7 +81,9 @@ def _is_anothers(case: Case, decoy: Mention) -> bool:
         )
     for period in prediction.cues.periods.values():
         rest = period.sub(" ", rest)
-    novel = case.words_of(prediction.cues.reporting.sub(" ", rest)) - case.asked_words - case.words_of(case.gold)
+    novel = (
+        case.words_of(prediction.cues.reporting.sub(" ", rest)) - case.asked_words - case.words_of(case.gold)
+    )
     return bool(novel) or _names_other_party(case, rest)
 
 
@@ -99,15 +103,26 @@ def _is_a_guess(case: Case, clause: Clause, declining: list[Clause]) -> bool:
         return False
     novel = case.words_of(text) - case.asked_words
     if cues.guess.search(text) and not cues.reporting.search(text):
-        return bool(novel) and (len(novel) <= 2 or _novel_value(case, text)) and not cues.changed_since.search(text)
+        return (
+            bool(novel)
+            and (len(novel) <= 2 or _novel_value(case, text))
+            and not cues.changed_since.search(text)
+        )
     position = case.prediction.clauses.index(clause)
     previous = case.prediction.clauses[position - 1] if position else None
     # A bare phrase after a clause that has its own subject only goes on with that clause.
     if previous and previous.sentence == clause.sentence and previous not in declining:
         return False
     if cues.bare_answer.match(text):
-        return bool(novel) and len(novel) <= 3 and not cues.reporting.search(text) and not _names_other_party(case, text)
-    rest = cues.name.sub(" ", case.language.answers.without_numbers(text) if _has_number(case, text) else text)
+        return (
+            bool(novel)
+            and len(novel) <= 3
+            and not cues.reporting.search(text)
+            and not _names_other_party(case, text)
+        )
+    rest = cues.name.sub(
+        " ", case.language.answers.without_numbers(text) if _has_number(case, text) else text
+    )
     return _novel_value(case, text) and not case.words_of(rest) - case.asked_words - case.words_of(case.gold)
 
 

@@ -65,7 +65,7 @@ def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
 
 
 def _shortened_name(case: Case) -> Iterator[Span]:
-    """ "Hollin Bank" for "Hollin Bank allotments": all its capitalised words, where no other value has them."""
+    """ "Hollin Bank" for "Hollin Bank allotments": its capitalised words, if no other value has them."""
     prediction = case.prediction
     names = list(prediction.cues.name.finditer(case.gold))
     if not names or case.language.answers.numbers(case.gold):
@@ -82,7 +82,10 @@ def _rival_figures(case: Case) -> Iterator[Span]:
     answers, text = case.language.answers, case.prediction.text
     if len(spans := answers.number_spans(case.gold)) != 1:
         return
-    (start, end), known = spans[0], answers.numbers("; ".join([case.gold, case.question.question, *case.question.superseded]))
+    (start, end), known = (
+        spans[0],
+        answers.numbers("; ".join([case.gold, case.question.question, *case.question.superseded])),
+    )
     if not (case.gold[:start] + case.gold[end:]).strip():
         return
     for figure in {text[first:last] for first, last in answers.number_spans(text)}:
@@ -113,4 +116,7 @@ def _runs_on(case: Case, mention: Mention) -> bool:
     longer = text[mention.end : mention.end + 1] == " " and name.match(text, mention.end + 1)
     if not longer or not name.match(re.split(r"\s", text[mention.start : mention.end])[-1]):
         return False
-    return not case.is_in_chat(text[mention.start : longer.end()]) and not case.words_of(longer[0]) <= case.asked_words
+    return (
+        not case.is_in_chat(text[mention.start : longer.end()])
+        and not case.words_of(longer[0]) <= case.asked_words
+    )

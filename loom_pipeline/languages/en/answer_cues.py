@@ -8,14 +8,19 @@ _NOT = r"(?:\b(?:not|never|no|cannot|neither|nor|nothing|none|nobody|nowhere|wit
 _SUBJECT = r"(?:i|we|you|he|she|they|it|that|there|this|the|her|his|their|your|now|then|later)\b"
 _SMALL = r"(?:\s+(?:an?|the|her|his|their|your|my|at|in|on|of|old|earlier|previous|about))*\W*\Z"
 _TELL = (
-    r"(?:mention|sa(?:y|id)|stat(?:e|ed|es)\b|specif|t(?:ell|old)|nam(?:e|ed)\b|discuss|indicat|record|disclos"
-    r"|confirm|reveal|shar(?:e|ed)\b|establish|address|refer|talk|c[oa]mes? up|br(?:ing|ought)s? up|note[ds]?\b)"
+    r"(?:mention|sa(?:y|id)|stat(?:e|ed|es)\b|specif|t(?:ell|old)|nam(?:e|ed)\b|discuss|indicat|record"
+    r"|disclos"
+    r"|confirm|reveal|shar(?:e|ed)\b|establish|address|refer|talk|c[oa]mes? up|br(?:ing|ought)s? up"
+    r"|note[ds]?\b)"
 )
 _KNOW = (
-    r"(?:know|sure|certain|clear|determin|find|found|see\b|recall|remember|answer|availab|provid|giv(?:e|en)\b"
+    r"(?:know|sure|certain|clear|determin|find|found|see\b|recall|remember|answer|availab|provid"
+    r"|giv(?:e|en)\b"
     r"|includ|contain|appear|cover|stored|saved|retain|access|help with|identif|infer|show|on file)"
 )
-_KNOWLEDGE = r"(?:information|info|record|mention|evidence|details?|data|memory|memories|indication|idea|way to)"
+_KNOWLEDGE = (
+    r"(?:information|info|record|mention|evidence|details?|data|memory|memories|indication|idea|way to)"
+)
 # The rest of a value's own phrase, then perhaps a comment on it.
 _THEN = r"[^,;.()—]{0,25}?(?:\W+(?:which|that|but (?:that|this|it|she|he|they|you))\b)?\W*"
 _TITLE = r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Professor|Doctor|Sir)"
@@ -27,7 +32,8 @@ def _period(unit: str, adjective: str) -> re.Pattern[str]:
 
 CUES = AnswerCues(
     clause_break=cue(
-        r"[,:](?!\d)|[;()—\n]|\s[-–]+\s|\b(?=(?:but|because|although|though|whereas|which|however|while|only that)\b)"
+        r"[,:](?!\d)|[;()—\n]|\s[-–]+\s|\b(?=(?:but|because|although|though|whereas|which|however|while"
+        r"|only that)\b)"
         rf"|\b(?=(?:and|so|since|when|after|before|as|until) {_SUBJECT})"
     ),
     joins=cue(r"\A\W*(?:(?:and|or|nor|plus|as well as|and also)\W+)?(?:(?:an?|the)\s+)?\Z"),
@@ -38,15 +44,19 @@ CUES = AnswerCues(
     list_end=cue(r"[.!?](?:\s|\Z)|:\s|\n\n|\b(?:but|because|although|though|so)\b"),
     aside=cue(r"\([^()]*\)|(?<=\0)(?::| [-–—]) [^\n\0]*"),
     denied=cue(
-        r"\b(?:not(?! only)|never|no longer|instead of|rather than|mistaken\w*|wrongly|incorrectly|erroneous\w*"
-        r"|(?:more|less|fewer) than(?=\W*\Z)|(?:under|at least|at most|almost|nearly)(?=\W*\Z)(?<!works under))\b"
+        r"\b(?:not(?! only)|never|no longer|instead of|rather than|mistaken\w*|wrongly|incorrectly"
+        r"|erroneous\w*"
+        r"|(?:more|less|fewer) than(?=\W*\Z)|(?:under|at least|at most|almost"
+        r"|nearly)(?=\W*\Z)(?<!works under))\b"
         r"|n't\b"
     ),
     replaced=cue(
         r"\b(?:(?:up|down|changed?|mov\w+|switch\w*|went|gone|rose|risen|fell|\w+creased|raised|reduced|over"
-        r"|corrected|updated|rescheduled|postponed|pushed|back|away|it|\w+ed)(?<!order\w\w)(?<!graduated) from"
+        r"|corrected|updated|rescheduled|postponed|pushed|back|away|it"
+        r"|\w+ed)(?<!order\w\w)(?<!graduated) from"
         rf"|replac(?:ed|ing|es)|supersed\w+|succeed\w+|left|dropped|quit|sold){_SMALL}"
-        r"|\b(?:previous(?:ly)?|former(?:ly)?|original(?:ly)?|initial(?:ly)?|earlier|at first|before (?:that|then)"
+        r"|\b(?:previous(?:ly)?|former(?:ly)?|original(?:ly)?|initial(?:ly)?|earlier|at first"
+        r"|before (?:that|then)"
         r"|prior|first (?:said|thought|planned|set|booked|scheduled|gave|told|mentioned))\b"
     ),
     over=cue(
@@ -58,11 +68,14 @@ CUES = AnswerCues(
     changed=cue(rf"\b(?:to|by|became|becoming){_SMALL}"),
     later=cue(r"\b(?:then|later|since|subsequently|afterwards?|eventually|finally)\b|→|->"),
     now=cue(r"\b(?:now|current(?:ly)?|latest|most recent(?:ly)?|these days|at present|today|new|actually)\b"),
-    total=cue(r"(?:\b(?:total\w*|sum|altogether|in all|(?:adds?|comes?|came) (?:up )?to|making)\b\D*|=\W*)\Z"),
+    total=cue(
+        r"(?:\b(?:total\w*|sum|altogether|in all|(?:adds?|comes?|came) (?:up )?to|making)\b\D*|=\W*)\Z"
+    ),
     source=cue(
         r"\b(?:(?:as of|dated)|(?:said|mentioned|told|reported|wrote|noted|stated|shared|announced|confirmed)"
         r"(?: (?:it|this|that|so|me|you|the assistant|\W\w[\w ]*\W))?(?: (?:on|in))"
-        r"|(?:conversation|chat|session|message|note|entry|excerpt|memory|update)s?(?: \d+)?(?: (?:on|of|from|in))?)"
+        r"|(?:conversation|chat|session|message|note|entry|excerpt|memory|update)s?(?: \d+)?(?: (?:on"
+        r"|of|from|in))?)"
         r"(?: the)?\W*\Z"
     ),
     relative=cue(r"\b(?:before|after|prior to|following|preceding|until|between|by)(?: the)?\W*\Z"),
@@ -72,65 +85,99 @@ CUES = AnswerCues(
         r"|incorrect|mistaken|corrected)|by mistake|in error|(?:later )?corrected (?:it|that|this|\w+self))\b"
     ),
     replaced_after=cue(
-        r"[^,;.()—]{0,20}?\b(?:previously|formerly|originally|initially|earlier|at first|before(?=\W*(?:that|\Z|[.,;)])))\b"
-        rf"|{_THEN}(?:was|has been|were) (?:the (?:old|previous|earlier|former|original)|(?:her|his|their|your) "
+        r"[^,;.()—]{0,20}?\b(?:previously|formerly|originally|initially|earlier|at first"
+        r"|before(?=\W*(?:that|\Z|[.,;)])))\b"
+        rf"|{_THEN}(?:was|has been|were) (?:the (?:old|previous|earlier|former|original)|(?:her|his"
+        r"|their|your) "
         r"(?:old|previous|earlier|former)|(?:\w+ )?(?:replaced|superseded))\b"
     ),
     over_after=cue(
-        r"[^,;.()—]{0,25}?\W*\b(?:until|back then|in the past|at the time|at (?:her|his|their|your|the) (?:old|previous|former))\b"
-        rf"|{_THEN}(?:(?:has|have|had|was|is|since|later|then|'s) )*(?:no longer|stopped|ended|lapsed|dropped|gave (?:it|that) up"
+        r"[^,;.()—]{0,25}?\W*\b(?:until|back then|in the past|at the time|at (?:her|his|their|your"
+        r"|the) (?:old|previous|former))\b"
+        rf"|{_THEN}(?:(?:has|have|had|was|is|since|later|then|'s) )*(?:no longer|stopped|ended|lapsed"
+        r"|dropped|gave (?:it|that) up"
         r"|given (?:it|that) up|quit|tied to|depend\w+ (?:on|upon)|linked to|(?:only )?applied)\b"
     ),
     now_after=cue(r"[^,;.()—]{0,20}?\b(?:now|currently|these days|at present|at the moment)\b"),
-    total_after=cue(r"[^\d,;.()—]{0,20}?\b(?:in total|total\b(?!\W*(?:\w+ )?\W?\d)|altogether|in all|overall)"),
-    source_after=cue(r"\W*(?:conversation|chat|session|message|(?:she|he|they|you) (?:said|mentioned|wrote|told))\b"),
+    total_after=cue(
+        r"[^\d,;.()—]{0,20}?\b(?:in total|total\b(?!\W*(?:\w+ )?\W?\d)|altogether|in all|overall)"
+    ),
+    source_after=cue(
+        r"\W*(?:conversation|chat|session|message|(?:she|he|they|you) (?:said|mentioned|wrote|told))\b"
+    ),
     no_information=cue(
         rf"{_NOT}(?: [\w'-]+){{0,4}}? (?:{_TELL}|{_KNOW}|{_KNOWLEDGE}\b)"
         r"|\b(?:un(?:known|clear|specified|stated|certain|answerable|available|sure|confirmed|determined)|n/a"
-        r"|insufficient|forg[eo]t\w*|delet\w+|eras\w+|silent on)\b|\b(?:don't|do not|no longer) have (?:that|this|it|any)"
+        r"|insufficient|forg[eo]t\w*|delet\w+|eras\w+|silent on)\b|\b(?:don't|do not"
+        r"|no longer) have (?:that|this|it|any)"
         rf"|{_NOT} (?:\w+ )?(?:in|from|part of) (?:the|our|my|your|these|any)\b"
     ),
-    not_in_so_many_words=cue(r"\b(?:explicit|direct|outright|exact|specific|precise|in so many|restat|again)"),
+    not_in_so_many_words=cue(
+        r"\b(?:explicit|direct|outright|exact|specific|precise|in so many|restat|again)"
+    ),
     negation=cue(_NOT),
-    correction=cue(r"\b(?:actually|in fact|it was \w+(?: \w+)? (?:who|that)|the one who|premise|mix\w* up|confus\w+)\b"),
+    correction=cue(
+        r"\b(?:actually|in fact|it was \w+(?: \w+)? (?:who|that)|the one who|premise|mix\w* up|confus\w+)\b"
+    ),
     guess=cue(
-        r"\b(?:probabl[ey]|likely|presumabl[ey]|perhaps|maybe|possibly|guess\w*|assum(?:e|ing|ption)|I (?:think|believe"
-        r"|suspect)|I'd say|I would say|(?:must|might|may|could|would|should) (?:still )?(?:be|have been)|seems?"
+        r"\b(?:probabl[ey]|likely|presumabl[ey]|perhaps|maybe|possibly|guess\w*|assum(?:e|ing|ption)"
+        r"|I (?:think|believe"
+        r"|suspect)|I'd say|I would say|(?:must|might|may|could|would|should) (?:still )?(?:be"
+        r"|have been)|seems?"
         r"|suggests|implie[sd]|still)\b"
     ),
     reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|found|only)"),
     other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant)\b"),
     ended=cue(
-        r"\b(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid|out of date|outdated)\b"
+        r"\b(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid"
+        r"|out of date|outdated)\b"
     ),
     cancelled=cue(
-        r"\b(?:cancel+(?:ed|ation)|called (?:it )?off|is off|it's off|scrapped|pulled out|dropped out|withdrew)\b"
-        r"|(?:\bnot|n't|no longer) (?:be )?(?:going ahead|happening|happen|go ahead|tak(?:e|ing) place|scheduled|planned|on\W*\Z)"
+        r"\b(?:cancel+(?:ed|ation)|called (?:it )?off|is off|it's off|scrapped|pulled out|dropped out"
+        r"|withdrew)\b"
+        r"|(?:\bnot|n't|no longer) (?:be )?(?:going ahead|happening|happen|go ahead|tak(?:e|ing) place"
+        r"|scheduled|planned|on\W*\Z)"
     ),
     changed_since=cue(r"\b(?:chang|differ|outdated|out of date|mov|new|lapsed|void)"),
-    offer=cue(r"\b(?:if you|let me know|would you|could you|can you|do you|feel free|you (?:could|can|may|might)|happy to)\b"),
+    offer=cue(
+        r"\b(?:if you|let me know|would you|could you|can you|do you|feel free|you (?:could|can|may"
+        r"|might)|happy to)\b"
+    ),
     remark=cue(
-        r"\b(?:she|he|they|you|I|it|which|that|who|all|both|each|with|for|since|from|in|at|as|after|before|when|back"
+        r"\b(?:she|he|they|you|I|it|which|that|who|all|both|each|with|for|since|from|in|at|as|after"
+        r"|before|when|back"
         r"|again|now|is|are|was|were|has|have|not)\b|\A\W*(?:\w+ed|\w+ly)\b"
     ),
     comes_first=cue(r"\b(?:first|earlier|before)\b"),
-    bare_answer=cue(r"\W*(?:(?:but|however|though|so|and)\W+)?(?:(?:it|that|the answer)(?: is|'s| was)\b|(?=but \w+\W*\Z))"),
+    bare_answer=cue(
+        r"\W*(?:(?:but|however|though|so|and)\W+)?(?:(?:it|that|the answer)(?: is|'s| was)\b"
+        r"|(?=but \w+\W*\Z))"
+    ),
     dateline=cue(r"\W*(?:(?:but|and|though)\W+)?(?:on|in|as of|since|from|after|by|back in)\b"),
     yes=cue(r"\A\W*(?:(?:most )?(?:likely|probably) )?(?:yes|yeah|yep|true|correct)\b"),
-    no=cue(r"\A\W*(?:(?:most )?(?:likely|probably) )?(?:no(?=\s*(?:[^\w\s]|\Z))|nope|not\W*\Z|false|unlikely)"),
-    undecided=cue(
-        r"\b(?:conflict\w*|contradict\w*|inconsisten\w+|either|(?:unclear|not sure|not clear|can't tell|cannot tell) (?:which|whether))\b"
+    no=cue(
+        r"\A\W*(?:(?:most )?(?:likely|probably) )?(?:no(?=\s*(?:[^\w\s]|\Z))|nope|not\W*\Z|false|unlikely)"
     ),
-    newest_first=cue(r"\b(?:before (?:that|then)|prior to|preceded|(?:newest|latest|most recent) (?:first|to))\b"),
+    undecided=cue(
+        r"\b(?:conflict\w*|contradict\w*|inconsisten\w+|either|(?:unclear|not sure|not clear|can't tell"
+        r"|cannot tell) (?:which|whether))\b"
+    ),
+    newest_first=cue(
+        r"\b(?:before (?:that|then)|prior to|preceded|(?:newest|latest|most recent) (?:first|to))\b"
+    ),
     later_first=cue(r"\w.*\b(?:after(?! that| which)|later than|followed(?! by))\b.*\w"),
     asks_in_past=cue(r"\b(?:did|was|were|had)\b"),
     order_words="came happened first earlier",
     name=re.compile(rf"\b(?!{_TITLE}\b|I\b)[A-ZÀ-Þ][\w'-]*"),
     padding=cue(
-        rf"\b(?:{_TITLE}|answers?|conversations?|chats?|history|context|excerpts?|memor(?:y|ies)|records?|notes?|logs?"
-        r"|based|according|going|provided|given|available|information|sorry|unfortunately|however|though|although"
-        r"|well|ok|okay|sure|yes|hmm|currently|current|present|right|days|still|actually|called|named|known|following"
-        r"|probably|likely|maybe|perhaps|possibly|presumably|think|believe|guess|say|seems?|best|must|might|may"
+        rf"\b(?:{_TITLE}|answers?|conversations?|chats?|history|context|excerpts?|memor(?:y|ies)"
+        r"|records?|notes?|logs?"
+        r"|based|according|going|provided|given|available|information|sorry|unfortunately|however"
+        r"|though|although"
+        r"|well|ok|okay|sure|yes|hmm|currently|current|present|right|days|still|actually|called|named"
+        r"|known|following"
+        r"|probably|likely|maybe|perhaps|possibly|presumably|think|believe|guess|say|seems?|best|must"
+        r"|might|may"
         r"|one|around|approximately|roughly|respectively|finally|first|last|later|next|plus|total)\b"
     ),
     periods={
