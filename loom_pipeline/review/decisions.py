@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from loom_pipeline.review.entries import Decision, Rewrite, TurnEdit, Verdict
+from loom_pipeline.review.entries import Clear, Decision, Rewrite, TurnEdit, Verdict
 from loom_pipeline.review.review_file import parse_decisions, read_review_text
 from loom_pipeline.review.turn_edits import edit_turn
 from loom_pipeline.story.session import RawTurn, Turn
@@ -24,7 +24,7 @@ class Review:
         self.edits: dict[str, dict[int, list[TurnEdit]]] = defaultdict(dict)
         # By session key and version.
         self.rewrites: dict[tuple[str, str], Rewrite] = {}
-        for decision in decisions:
+        for decision in standing(decisions):
             if isinstance(decision, Verdict):
                 self.verdicts[decision.id].append(decision)
             elif isinstance(decision, TurnEdit):
@@ -54,6 +54,20 @@ class Review:
     @cached_property
     def _keys_to_rewrite(self) -> set[str]:
         return {key for key, _ in self.rewrites}
+
+
+def standing(decisions: Sequence[Decision]) -> list[Verdict | TurnEdit | Rewrite]:
+    """Those that no later `clear` takes back."""
+    clears: dict[str | None, list[Clear]] = defaultdict(list)
+    kept = []
+    for decision in reversed(decisions):
+        if isinstance(decision, Clear):
+            clears[decision.id or decision.session].append(decision)
+        else:
+            subject = decision.id if isinstance(decision, Verdict) else decision.session
+            if not any(clear.takes_back(decision) for clear in clears[subject]):
+                kept.append(decision)
+    return kept[::-1]
 
 
 def load_review(path: Path) -> Review:

@@ -27,6 +27,8 @@ class Download:
     decisions: dict[str, list[Decision]]
     # The reviewed samples that Loom did not write.
     foreign: list[str]
+    # Every story on the page, with or without decisions. Pages of the first release do not say.
+    stories: list[str]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,9 @@ def read_download(path: Path) -> Download:
         raise InputError(f"{path} comes from the page of a newer Loom. Upgrade Loom to apply it.")
     if version != FORMAT_VERSION or not isinstance(samples, list) or not all(map(_is_sample, samples)):
         raise InputError(f"{path} is damaged: its `format_version` or `samples` is misshapen. {_REMEDY}")
-    download = Download(path, {}, [])
+    stories = document.get("stories")
+    names = [name for name in stories if isinstance(name, str)] if isinstance(stories, list) else []
+    download = Download(path, {}, [], names)
     for number, sample in enumerate(samples):
         if sample.get("loom") is False:
             download.foreign.append(sample["sample_id"])

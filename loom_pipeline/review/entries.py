@@ -84,7 +84,34 @@ class Rewrite(_Entry):
     decided: str = ""
 
 
-Decision = Verdict | TurnEdit | Rewrite
+class Clear(_Entry):
+    """Takes back the earlier decisions on a question, on a turn, or on writing a session again."""
+
+    action: Literal["clear"]
+    id: Text | None = None
+    session: Text | None = None
+    version: Text | None = None
+    turn: int | None = Field(default=None, ge=1)
+    # Spares those decided before this time, which an earlier round of review made.
+    since: str = ""
+    decided: str = ""
+
+    @model_validator(mode="after")
+    def _has_one_subject(self) -> Self:
+        if bool(self.id) == bool(self.session) or bool(self.session) != bool(self.version):
+            raise ValueError("It needs a question's `id`, or else a `session` and its `version`.")
+        return self
+
+    def takes_back(self, decision: "Decision") -> bool:
+        if isinstance(decision, Clear) or decision.decided < self.since:
+            return False
+        if isinstance(decision, Verdict):
+            return decision.id == self.id
+        turn = decision.turn if isinstance(decision, TurnEdit) else None
+        return (decision.session, decision.version, turn) == (self.session, self.version, self.turn)
+
+
+Decision = Verdict | TurnEdit | Rewrite | Clear
 
 _SHAPES: dict[str, type[Decision]] = {
     "accept": Verdict,
@@ -92,6 +119,7 @@ _SHAPES: dict[str, type[Decision]] = {
     "correct": Verdict,
     "edit": TurnEdit,
     "rewrite": Rewrite,
+    "clear": Clear,
 }
 _ADVICE = {
     "missing": "It is missing. Add it, or remove the decision.",

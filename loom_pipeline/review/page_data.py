@@ -63,7 +63,11 @@ def _session(session: SampleSession, recorded: LoomSession | None) -> dict[str, 
     return {
         "number": session.number,
         "when": session.date_time,
-        "turns": [_turn(turn, times[turn.dia_id], values[turn.dia_id]) for turn in session.turns],
+        "turns": [
+            _turn(turn, times[turn.dia_id], values[turn.dia_id])
+            | _compact(edited=recorded and turn.dia_id in recorded.edited)
+            for turn in session.turns
+        ],
         **_compact(day=session.day and session.day.isoformat(), summary=session.summary),
         **(_compact(key=recorded.key, version=recorded.version, filler=recorded.filler) if recorded else {}),
     }
@@ -109,6 +113,7 @@ def _question(question: SampleQuestion) -> dict[str, Any]:
             type=question.type,
             source=question.source,
             review=question.review,
+            certified=question.certified,
             quotes=question.quotes,
             also=question.also_said_in,
             aliases=question.aliases,

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from loom_pipeline.formats.locomo import NO_BRACES
 from loom_pipeline.languages import Language, get_language
-from loom_pipeline.review.decisions import Review
+from loom_pipeline.review.decisions import Review, standing
 from loom_pipeline.review.entries import Citation, Decision, Rewrite, TurnEdit, Verdict
 from loom_pipeline.review.turn_edits import shows_edit
 from loom_pipeline.story.corpus import Corpus
@@ -85,7 +85,7 @@ class _Account:
 
     def check_new(self, decisions: Sequence[Decision], published: Sequence[Question]) -> None:
         questions = {question.id: question for question in published}
-        for decision in decisions:
+        for decision in standing(decisions):
             if not isinstance(decision, Verdict):
                 if why := self._session_change(decision.session, decision.version):
                     self._outdate(decision, why)
@@ -159,7 +159,9 @@ class _Account:
         return shown
 
     def _cites_changed_session(self, verdict: Verdict) -> bool:
-        return any(self._session_change(key, version) for key, version in verdict.sessions.items())
+        """A rejection is of the question, so it holds for as long as the same one is asked."""
+        cited = {} if verdict.action == "reject" else verdict.sessions
+        return any(self._session_change(key, version) for key, version in cited.items())
 
     def _session_change(self, key: str, version: str) -> str | None:
         session = self._sessions.get(key)
@@ -167,7 +169,7 @@ class _Account:
             return None if self._is_partial else "the story no longer has that session"
         return None if session.version == version else "that session has been written again since"
 
-    def _outdate(self, decision: Decision, why: str) -> None:
+    def _outdate(self, decision: Verdict | TurnEdit | Rewrite, why: str) -> None:
         self.counts["outdated"] += 1
         self.notices.append(f"Review: {_describe(decision)} is outdated and was not applied: {why}.")
 
@@ -178,6 +180,10 @@ def _decide(question: Question, verdict: Verdict, language: Language) -> Questio
     if verdict.action == "accept":
         return question.model_copy(update={"review": question.review or "accepted"})
     changes: dict[str, object] = {"review": "corrected", "question": verdict.question or question.question}
+    if verdict.question or verdict.answer:
+        # These were made for the words that the reviewer has replaced.
+        changes["certified"] = False
+        changes["question_first_person"] = None if verdict.question else question.question_first_person
     if verdict.answer and verdict.answer != _answer_of(question):
         changes["adversarial_answer" if question.category == ADVERSARIAL else "answer"] = verdict.answer
         # Scoring must neither credit the old answer's spellings nor fault the new answer as superseded.
@@ -187,6 +193,7 @@ def _decide(question: Question, verdict: Verdict, language: Language) -> Questio
             if is_respelled
             else ()
         )
+        changes["parts"] = ()
         changes["superseded"] = tuple(
             value for value in question.superseded if not language.values.contains(verdict.answer, value)
         )
@@ -201,7 +208,7 @@ def _wording(question: str, answer: str) -> tuple[str, str]:
     return question.translate(NO_BRACES), answer
 
 
-def _describe(decision: Decision) -> str:
+def _describe(decision: Verdict | TurnEdit | Rewrite) -> str:
     if isinstance(decision, Rewrite):
         return f"the request to write session {quote(decision.session)} again"
     if isinstance(decision, TurnEdit):

@@ -382,7 +382,7 @@ HOMES = {"type": "history", "question": "Where has Edda lived, in order?", "answ
             {
                 "right": [
                     "None now",
-                    "She had bay 14 at the old studio, but she has moved and hasn't said where she parks now.",
+                    "She had bay 14 at the old studio, but has moved and hasn't said where she parks now.",
                     "She no longer has bay 14.",
                     "Unknown. Bay 14 was tied to her old studio.",
                 ],

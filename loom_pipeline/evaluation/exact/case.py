@@ -45,7 +45,7 @@ class Case:
         return self.spellings.find(self.prediction, self.spellings.known(*values), self.question.question)
 
     def find_gold(self) -> list[Span]:
-        """By the question's own aliases alone: another key may know the same value by a name that is wrong here."""
+        """By its own aliases alone: another key may know that value by a name that is wrong here."""
         values = filter(str.strip, [self.gold, *self.question.aliases])
         return self.spellings.find(self.prediction, values, self.question.question)
 

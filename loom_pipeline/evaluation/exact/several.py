@@ -103,7 +103,7 @@ def read_first_event(case: Case) -> Reading:
 
 def _parts(case: Case) -> list[tuple[str, ...]]:
     """Each with its spellings. A reviewer's correction leaves only the answer's text."""
-    return list(getattr(case.question, "parts", ())) or [(member,) for member in list_members(case.gold)]
+    return list(case.question.parts) or [(member,) for member in list_members(case.gold)]
 
 
 def _find_parts(case: Case, parts: Sequence[tuple[str, ...]]) -> list[Mention]:

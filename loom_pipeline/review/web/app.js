@@ -136,7 +136,12 @@ function onKey(event) {
   }
   const isUndo = (event.ctrlKey || event.metaKey) && key === "z";
   if (!isUndo && (event.ctrlKey || event.metaKey || event.altKey)) return;
-  if (key === "Enter" && target.matches("button, summary, select")) return;
+  if (target.matches("select") && !isUndo) {
+    if (key === "Escape") return target.blur();
+    // Letters and digits choose an option there.
+    if (key !== "/" && key !== "?") return;
+  }
+  if (key === "Enter" && target.matches("button, summary")) return;
   // A key that is held down may move, but not decide.
   if (event.repeat && !"jknp".includes(key)) return;
   const item = view.list?.current;
@@ -145,6 +150,19 @@ function onKey(event) {
   if (!action) return;
   event.preventDefault();
   action();
+}
+
+/** A decision brings the next card under the pointer, where the rest of a double-click must not land. */
+function ignoreRepeatedClicks() {
+  let isDeciding = false;
+  const guard = (event) => {
+    if (event.detail <= 1) isDeciding = Boolean(event.target.closest(".question .actions, dialog .actions"));
+    else if (isDeciding) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  for (const type of ["mousedown", "click"]) addEventListener(type, guard, true);
 }
 
 function start() {
@@ -175,6 +193,12 @@ function start() {
   byId("theme").onclick = switchTheme;
   byId("help").onclick = openHelp;
   addEventListener("keydown", onKey);
+  ignoreRepeatedClicks();
+  let width = innerWidth;
+  addEventListener("resize", () => {
+    if (place.view === "timeline" && width !== innerWidth) render();
+    width = innerWidth;
+  });
   addEventListener("popstate", ({ state }) => restore(state));
   // Another tab on the same data: take over its decisions, so that the next save keeps them.
   addEventListener("storage", ({ key }) => {

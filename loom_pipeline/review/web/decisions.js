@@ -3,22 +3,34 @@
 const STORAGE_PREFIX = "loom-review/";
 const storageKey = STORAGE_PREFIX + byId("data").dataset.dataset;
 const undoStack = [];
-let progress = readProgress(storageKey) ?? { decisions: {}, downloaded: true };
+let progress = readProgress(storageKey) ?? { decisions: {}, downloaded: true, sent: {} };
 
-const decisionOn = (subject) => progress.decisions[subject.slot]?.entry;
+const entryOn = (subject) => progress.decisions[subject.slot]?.entry;
+const decisionOn = (subject) => (entryOn(subject)?.action === "clear" ? undefined : entryOn(subject));
 const decisionCount = (saved = progress) => Object.keys(saved.decisions).length;
 const textOf = (turn) => decisionOn(turn)?.text ?? turn.text;
+const isEdited = (turn) => Boolean(decisionOn(turn)) || hasStoredDecision(turn);
 
-/** Without an entry, takes back the decision on this subject. */
+/** Whether the data came with a decision on it, which this page has not taken back. */
+function hasStoredDecision(subject) {
+  const entry = entryOn(subject);
+  return Boolean(subject.review || subject.edited) && !(entry?.action === "clear" && !entry.since);
+}
+
+/** Without an entry, takes back this page's decision on the subject. */
 function decide(subject, entry, message) {
-  undoStack.push({ subject, before: progress.decisions[subject.slot] });
-  const { id, loom } = subject.sample;
-  store(subject, entry && { sample_id: id, loom, entry });
+  undoStack.push({ subject, before: entryOn(subject) });
+  store(subject, entry);
   toast(message);
 }
 
 function clearDecision(subject) {
   if (decisionOn(subject)) decide(subject, null, "Decision cleared");
+  else if (hasStoredDecision(subject)) clearStoredDecisions(subject);
+}
+
+function clearStoredDecisions(subject) {
+  decide(subject, clearEntry(subject), "Taken back. Download and apply, so that the next run knows");
 }
 
 /** Returns the subject whose decision was undone. */
@@ -29,21 +41,36 @@ function undoDecision() {
   return last?.subject;
 }
 
-function store(subject, record) {
+function store(subject, wanted) {
+  // What was downloaded may be in review.yaml by now, so taking it back is a decision too.
+  const since = progress.sent[subject.slot];
+  const entry = wanted ?? (since && subject.sample.loom && { ...clearEntry(subject), since });
   // The time tells a decision made again from one that `loom apply` has stored already.
   const decided = new Date().toISOString();
-  if (record) progress.decisions[subject.slot] = { ...record, entry: { ...record.entry, decided } };
+  const { id, loom } = subject.sample;
+  if (entry) progress.decisions[subject.slot] = { sample_id: id, loom, entry: { ...entry, decided } };
   else delete progress.decisions[subject.slot];
   progress.downloaded = false;
   saveProgress();
   showProgress();
 }
 
+function clearEntry(subject) {
+  if (subject.citations && !subject.session) return { action: "clear", id: subject.id ?? placeOf(subject) };
+  const { key, version } = subject.session ?? subject;
+  return { action: "clear", session: key, version, turn: subject.session && subject.position + 1 };
+}
+
+/** Keeps, for each subject, the time of the first decision on it that left this page. */
+function markSent(saved) {
+  for (const [slot, { entry }] of Object.entries(saved.decisions)) saved.sent[slot] ??= entry.decided;
+}
+
 function verdictEntry(question, action, changes = {}) {
   const cited = question.citations.map(({ turn }) => turn?.session).filter((session) => session?.key);
   return {
     action,
-    id: question.id ?? `qa[${question.index}]`,
+    id: question.id ?? placeOf(question),
     qa_index: question.index,
     ...changes,
     was: { question: question.question, answer: question.answer },
@@ -80,6 +107,7 @@ function downloadDecisions() {
   if (!decisionCount()) return toast("No decisions to download yet");
   saveAsFile(progress);
   progress.downloaded = true;
+  markSent(progress);
   saveProgress();
   showProgress();
   const isLoom = Object.values(progress.decisions).some((record) => record.loom);
@@ -97,7 +125,8 @@ function saveAsFile(saved) {
     if (!samples.has(sample_id)) samples.set(sample_id, { sample_id, loom, decisions: [] });
     samples.get(sample_id).decisions.push(entry);
   }
-  const file = { format: "loom-review-decisions", format_version: 1, samples: [...samples.values()] };
+  const stories = data.samples.filter((sample) => sample.loom).map((sample) => sample.id);
+  const file = { format: "loom-review-decisions", format_version: 1, stories, samples: [...samples.values()] };
   const href = URL.createObjectURL(
     new Blob([JSON.stringify(file, null, 2), "\n"], { type: "application/json" }),
   );
@@ -106,7 +135,8 @@ function saveAsFile(saved) {
 
 function readProgress(key) {
   try {
-    const saved = JSON.parse(localStorage.getItem(key));
+    const saved = { sent: {}, ...JSON.parse(localStorage.getItem(key)) };
+    if (saved.downloaded) markSent(saved);
     return Object.values(saved.decisions).every((record) => record.entry.action) ? saved : null;
   } catch {
     return null;

@@ -6,7 +6,7 @@ const KEY_HELP = {
     ["j k", "Next, previous item"],
     ["Enter", "Open the item's turn, question or session"],
     ["b", "Back to where you came from"],
-    ["/", "Search; Esc leaves the box, then clears it"],
+    ["/", "Search; Esc leaves the box or a menu, then clears the search"],
     ["u", "Undo"],
     ["d", "Download decisions"],
     ["t", "Light or dark"],
@@ -15,12 +15,12 @@ const KEY_HELP = {
     ["a", "Accept"],
     ["r", "Reject"],
     ["c", "Correct"],
-    ["x", "Clear the decision"],
+    ["x", "Take back the decision"],
   ],
   Sessions: [
     ["n p", "Next, previous session"],
     ["e", "Edit the turn"],
-    ["x", "Clear the edit"],
+    ["x", "Take back the edit"],
     ["w", "Mark the session to be written again"],
   ],
 };

@@ -5,7 +5,10 @@ class PagedList {
   constructor(name, items, draw, { size = 25, kind = "cards", decorate, empty = "Nothing matches." } = {}) {
     Object.assign(this, { name, items, draw, size, kind, decorate, empty });
     this.element = el("div.list");
-    this.cursor = this.clamp(place.cursors[name] ?? 0);
+    const remembered = place.cursors[name] ?? 0;
+    const isSlot = typeof remembered === "string";
+    this.cursor = this.clamp(isSlot ? items.findIndex((item) => item.slot === remembered) : remembered);
+    this.rememberCursor();
     this.drawPage();
   }
 
@@ -33,8 +36,13 @@ class PagedList {
       row.focus({ preventScroll: true });
       row.scrollIntoView({ block });
     }
-    place.cursors[this.name] = this.cursor;
+    this.rememberCursor();
     rememberPlace();
+  }
+
+  /** By the item itself where it has a name, since decisions change what a filter lets through. */
+  rememberCursor() {
+    place.cursors[this.name] = this.current?.slot ?? this.cursor;
   }
 
   /** Returns whether the item is in the list. */

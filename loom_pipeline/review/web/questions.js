@@ -8,7 +8,9 @@ const NEEDS = {
 };
 
 /** The decision made on this page, else the one that the data came with. */
-const statusOf = (question) => VERDICTS[decisionOn(question)?.action] ?? question.review ?? "undecided";
+const statusOf = (question) =>
+  VERDICTS[decisionOn(question)?.action] ?? (hasStoredDecision(question) ? question.review : "undecided");
+const placeOf = (question) => `qa[${question.index}]`;
 const answerLabel = (question) => (question.category === ADVERSARIAL ? "Decoy" : "Answer");
 
 function wordingOf(question) {
@@ -27,16 +29,18 @@ function searchedQuestions() {
   const matches = searchTest();
   return allInView("questions").filter((each) => {
     const { question, answer } = wordingOf(each);
-    return matches(question, answer, each.id, each.type, ...each.evidence);
+    return matches(question, answer, each.id, placeOf(each), each.type, ...each.evidence);
   });
 }
 
 function questionsView() {
-  const [status, category, need] = ["Status", "Category", "Kind"].map(filterValue);
+  const [status, category, type, need] = ["Status", "Category", "Type", "Kind"].map(filterValue);
   const questions = searchedQuestions().filter(
     (question) =>
-      (!status || statusOf(question) === status) &&
+      // The question at the cursor stays, though it was decided since the filter was set.
+      (!status || statusOf(question) === status || question.slot === place.cursors.questions) &&
       (!category || String(question.category) === category) &&
+      (!type || question.type === type) &&
       (!need || NEEDS[need](question)),
   );
   if (!filterValue("Order")) questions.sort((a, b) => urgency(a) - urgency(b));
@@ -55,10 +59,12 @@ function questionsView() {
   };
   const list = new PagedList("questions", questions, (question) => questionCard(question, actions));
   const statuses = ["undecided", ...Object.values(VERDICTS)].map((name) => [name, name]);
+  const types = [...new Set(allInView("questions").map((each) => each.type))].filter(Boolean).sort();
   const filters = el(
     "div.filters",
     filterMenu("Status", [["", "Any status"], ...statuses]),
     filterMenu("Category", [["", "Any category"], ...Object.entries(data.categories)]),
+    types.length > 0 && filterMenu("Type", [["", "Any type"], ...types.map((name) => [name, name])]),
     filterMenu("Kind", [
       ["", "Any kind"],
       ["findings", "with findings"],
@@ -135,8 +141,10 @@ function questionCard(question, actions) {
           NEEDS.adversarial(question) ? "notable" : "",
         ),
         NEEDS.model(question) && badge("model-written", "notable"),
+        question.source === "author" && badge("the author's"),
+        question.certified && badge("certified"),
         sampleBadge(question.sample),
-        el("span.muted.small", { title: question.id }, `qa[${question.index}]`),
+        el("span.muted.small", { title: question.id }, placeOf(question)),
       ),
       el("h3", { dir: "auto", lang: question.sample.language }, marked(shown.question)),
       decision?.question && el("del", question.question),
@@ -157,7 +165,7 @@ function questionCard(question, actions) {
         act("Accept", "a", "accept"),
         act("Reject", "r", "reject"),
         act("Correct", "c", "correct"),
-        decision && act("Clear", "x"),
+        status !== "undecided" && act("Clear", "x"),
       ),
     ),
     el(
@@ -179,7 +187,7 @@ function evidenceBlock({ id, turn, quote }, { linked = true } = {}) {
       linked ? link(`${turn.id} →`, () => showTurn(turn)) : turn.id,
       el("b", turn.speaker),
       turn.session.when,
-      decisionOn(turn) && badge("edited", "corrected"),
+      isEdited(turn) && badge("edited", "corrected"),
       losesQuote(turn, quote, textOf(turn)) && badge("quote edited out", "error"),
       decisionOn(turn.session) && badge("to be written again", "warning"),
     ),

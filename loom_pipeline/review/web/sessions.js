@@ -2,7 +2,7 @@
 
 const SESSION_KINDS = {
   findings: (session) => session.turns.some((turn) => turn.findings.length),
-  decided: (session) => decisionOn(session) || session.turns.some(decisionOn),
+  decided: (session) => decisionOn(session) || session.turns.some(isEdited),
   events: (session) => !session.filler,
   filler: (session) => session.filler,
 };
@@ -146,7 +146,7 @@ function turnBubble(turn) {
       "div.meta",
       el("b", turn.speaker),
       turn.id,
-      edit && badge("edited", "corrected"),
+      isEdited(turn) && badge("edited", "corrected"),
       el(
         "span.end",
         link("Edit", () => editTurn(turn)),
@@ -164,10 +164,16 @@ function turnBubble(turn) {
 
 function editTurn(turn) {
   const isOriginal = (text) => text === turn.text.replace(/\r\n?/g, "\n").trim();
+  const takeBack = () => {
+    clearStoredDecisions(turn);
+    render();
+  };
   openEditor({
     title: `Edit ${turn.id}`,
     intro: turn.times && "Keep a time phrase as it is, and Loom keeps it true when its event moves.",
     fields: [{ label: "Text", text: textOf(turn), rows: 6, required: true }],
+    // An edit that failed a gate is in review.yaml but not in this data, so the page cannot know of it.
+    extra: turn.sample.loom && ["Take back all edits", takeBack],
     warn: (text) => {
       const lost = turn.citations.filter(({ quote }) => losesQuote(turn, quote, text));
       return lost.length
@@ -175,8 +181,8 @@ function editTurn(turn) {
         : "";
     },
     save: (text) => {
-      if (isOriginal(text)) clearDecision(turn);
-      else if (text !== textOf(turn)) decide(turn, editEntry(turn, text), `${turn.id} edited`);
+      if (isOriginal(text) && decisionOn(turn)) clearDecision(turn);
+      else if (!isOriginal(text) && text !== textOf(turn)) decide(turn, editEntry(turn, text), `${turn.id} edited`);
       render();
     },
   });

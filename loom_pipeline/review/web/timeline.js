@@ -1,9 +1,10 @@
 // Sessions and the events told in them, with an arc from each cause to its effect.
 
-const ROW_HEIGHT = 36;
-const GUTTER = 120;
-const STRIP = { width: 1200, height: 132, margin: 16, events: 72, sessions: 92, mostEvents: 3000 };
+const NARROW = matchMedia("(max-width: 640px)");
+const STRIP = { height: 132, margin: 16, events: 72, sessions: 92, mostEvents: 3000 };
 
+// On a narrow screen a row has its date above its title.
+const rowSize = () => (NARROW.matches ? { height: 64, gutter: 44 } : { height: 36, gutter: 120 });
 const isSession = (row) => "turns" in row;
 
 function timelineRows() {
@@ -21,7 +22,10 @@ function timelineRows() {
 
 function timelineView() {
   const rows = timelineRows();
-  const decorate = (page, first, last) => page.prepend(causeArcs(rows, first, last));
+  const decorate = (page, first, last) => {
+    for (const [name, pixels] of Object.entries(rowSize())) page.style.setProperty(`--${name}`, `${pixels}px`);
+    page.prepend(causeArcs(rows, first, last));
+  };
   const list = new PagedList("timeline", rows, timelineRow, { size: 300, kind: "timeline", decorate });
   const open = (row) => (isSession(row) ? showSession(row) : openEvent(row));
   const [sample, other] = samplesInView();
@@ -76,13 +80,14 @@ function timelineRow(row) {
 
 /** An arc whose other end is on another page runs off the edge. */
 function causeArcs(rows, first, last) {
+  const { height: rowHeight, gutter } = rowSize();
   const positions = new Map(rows.map((row, position) => [row, position]));
-  const y = (position) => (Math.max(first - 5, Math.min(position, last + 5)) - first + 0.5) * ROW_HEIGHT;
-  const x = GUTTER - 12;
+  const y = (position) => (Math.max(first - 5, Math.min(position, last + 5)) - first + 0.5) * rowHeight;
+  const x = gutter - 12;
   const arc = (cause, effect) => {
     if (!positions.has(cause) || !positions.has(effect)) return null;
     const [from, to] = [positions.get(cause), positions.get(effect)];
-    const bend = x - Math.min(140, 18 + 24 * Math.log2(Math.abs(to - from) + 1));
+    const bend = x - (gutter / 120) * Math.min(140, 18 + 24 * Math.log2(Math.abs(to - from) + 1));
     const d = `M${x - 5} ${y(from)}C${bend} ${y(from)} ${bend} ${y(to)} ${x - 6} ${y(to)}m-6 -4l6 4l-6 4`;
     return svg("path.cause", { d }, svg("title", `${cause.title} → ${effect.title}`));
   };
@@ -98,10 +103,10 @@ function causeArcs(rows, first, last) {
       ? svg("rect.session", { x: x - 4, y: y(first + at) - 4, width: 8, height: 8, rx: 2 })
       : svg("circle.event", { cx: x, cy: y(first + at), r: 4.5 }),
   );
-  const height = page.length * ROW_HEIGHT;
+  const height = page.length * rowHeight;
   return svg(
     "svg.arcs",
-    { width: GUTTER, height, "aria-hidden": true },
+    { width: gutter, height, "aria-hidden": true },
     svg("path.axis", { d: `M${x} 0V${height}` }),
     arcs,
     dots,
@@ -115,9 +120,11 @@ function overviewStrip(sample, list) {
   const events = sample.events.length > STRIP.mostEvents ? [] : dated(sample.events);
   const days = [...sessions, ...events].map((item) => item.day).sort();
   if (days[0] === days.at(-1)) return null;
+  // Drawn at the size at which it is shown, so that its dates are never scaled down.
+  const width = Math.max(200, byId("view").clientWidth - 74);
   const [start, end] = [days[0], days.at(-1)].map(Date.parse);
   const x = (day) =>
-    STRIP.margin + ((Date.parse(day) - start) / (end - start)) * (STRIP.width - 2 * STRIP.margin);
+    STRIP.margin + ((Date.parse(day) - start) / (end - start)) * (width - 2 * STRIP.margin);
   const go = (item) => () => list.reveal(item);
   const arcs = events.flatMap((event) =>
     dated(event.causes).map((cause) => {
@@ -128,19 +135,19 @@ function overviewStrip(sample, list) {
       });
     }),
   );
-  const labels = [0, 1, 2, 3, 4].map((quarter) =>
+  const labels = (NARROW.matches ? [0, 2, 4] : [0, 1, 2, 3, 4]).map((quarter) =>
     new Date(start + ((end - start) * quarter) / 4).toISOString().slice(0, 10),
   );
   const anchor = (day) => (day === days[0] ? "start" : day === days.at(-1) ? "end" : "middle");
-  const radius = events.length > 200 ? 2 : 5;
+  const radius = events.length > width / 6 ? 2 : NARROW.matches ? 3.5 : 5;
   const chart = svg(
     "svg.strip",
     {
-      viewBox: `0 0 ${STRIP.width} ${STRIP.height}`,
+      viewBox: `0 0 ${width} ${STRIP.height}`,
       role: "img",
       "aria-label": "Sessions and events by date",
     },
-    svg("path.axis", { d: `M0 ${STRIP.sessions + 7}H${STRIP.width}` }),
+    svg("path.axis", { d: `M0 ${STRIP.sessions + 7}H${width}` }),
     arcs,
     events.map((event) =>
       svg(
