@@ -13,7 +13,8 @@ from loom_pipeline.cli.plurals import counted
 from loom_pipeline.errors import LoomError
 
 if TYPE_CHECKING:
-    from loom_pipeline.review.downloads import Stored
+    from loom_pipeline.review.downloads import Download, Stored
+    from loom_pipeline.story.discovery import StorySource
 
 _DONE = {
     "accept": ("question", "accepted"),
@@ -21,6 +22,7 @@ _DONE = {
     "reject": ("question", "rejected"),
     "edit": ("turn", "edited"),
     "rewrite": ("session", "to write again"),
+    "clear": ("decision", "taken back"),
 }
 
 
@@ -38,7 +40,8 @@ def apply(
     from loom_pipeline.story.discovery import find_stories
 
     download = read_download(decisions)
-    results = store_download(download, find_stories(story))
+    sources = find_stories(story)
+    results = store_download(download, sources)
     if not results:
         print(f"{decisions} holds no decisions. Nothing was stored.")
         return
@@ -50,9 +53,35 @@ def apply(
     names = {stored.story.name for stored in results}
     if left := [name for name in (*download.decisions, *download.foreign) if name not in names]:
         print(f"note: The decisions on {list_names(left)} were not stored: no such --story.", file=sys.stderr)
-    command = shlex.join(["loom", "generate", *(word for path in story for word in ("--story", str(path)))])
-    print(f"Next, to bring the data up to date, run this with your usual --out: {command}")
+    _suggest_next_run(download, story, sources)
     print("Read its notes: they name every outdated decision, and each question that loses its evidence.")
+
+
+def _suggest_next_run(download: "Download", given: list[Path], sources: list["StorySource"]) -> None:
+    """A run removes from --out the stories that it is not given, so the command names them all."""
+    from loom_pipeline.pipeline.home import Home
+    from loom_pipeline.pipeline.story import remembered_stories
+    from loom_pipeline.review.downloads import list_names
+
+    try:
+        known = {each.name: Path(each.bible_path) for each in remembered_stories(Home.locate())}
+    except LoomError:
+        known = {}
+    published = download.stories or [name for name in known if Path("out", name).is_dir()]
+    others = [name for name in published if name not in {source.name for source in sources}]
+    found = {name: known[name] for name in others if name in known and known[name].is_file()}
+    paths = [*given, *(_as_typed(name, path) for name, path in found.items())]
+    command = shlex.join(["loom", "generate", *(word for path in paths for word in ("--story", str(path)))])
+    print(f"Next, to bring the data up to date, run this with your usual --out and --format: {command}")
+    if missing := [name for name in others if name not in found]:
+        print(f"Add a --story for {list_names(missing)}, or that run removes it from the dataset.")
+    elif not published and len(known) > len(sources):
+        print("If the dataset has other stories, add a --story for each, or that run removes them.")
+
+
+def _as_typed(name: str, bible: Path) -> Path:
+    path = bible.parent if bible.parent.name == name and bible.stem.lower() == "story" else bible
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
 
 def _report_outdated(stored: "Stored") -> None:

@@ -155,6 +155,7 @@ def _session_extras(session: Session) -> dict[str, Any]:
         "key": session.key,
         "version": session.version,
         "filler": session.is_filler,
+        **({"edited": list(map(session.dia_id, session.edited))} if session.edited else {}),
         "times": [
             {"dia_id": dia_id, "event": time.event_id, "phrase": time.phrase}
             for dia_id, turn in turns

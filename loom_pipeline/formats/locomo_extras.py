@@ -32,6 +32,11 @@ def read_extras(raw: object, departures: list[Departure]) -> LoomExtras | None:
     )
 
 
+def read_parts(raw: object) -> tuple[tuple[str, ...], ...]:
+    parts = [part for part in raw if isinstance(part, dict)] if isinstance(raw, list) else []
+    return tuple((value, *as_texts(part.get("aliases"))) for part in parts if (value := _text(part, "value")))
+
+
 def _event(raw: dict[str, Any], departures: list[Departure]) -> LoomEvent:
     try:
         day = date.fromisoformat(_text(raw, "date"))
@@ -57,6 +62,7 @@ def _session(raw: dict[str, Any], departures: list[Departure]) -> LoomSession:
         key=_text(raw, "key"),
         version=_text(raw, "version"),
         filler=raw.get("filler") is True,
+        edited=as_texts(raw.get("edited")),
         times=tuple(
             LoomTime(_text(time, "dia_id"), _text(time, "event"), _text(time, "phrase"))
             for time in _objects(raw, "times", departures)

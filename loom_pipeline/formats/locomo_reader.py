@@ -6,7 +6,7 @@ from typing import Any
 
 from loom_pipeline.errors import InputError
 from loom_pipeline.formats.json_file import as_text, kind_of, read_json_values
-from loom_pipeline.formats.locomo_extras import read_extras
+from loom_pipeline.formats.locomo_extras import read_extras, read_parts
 from loom_pipeline.formats.locomo_fields import (
     as_number,
     as_texts,
@@ -247,7 +247,7 @@ class _SampleReader:
 
     def _loom_keys(self, index: int, entry: dict[str, Any]) -> dict[str, Any]:
         """Another tool's file may use these names otherwise, so a wrong type is only a warning."""
-        keys: dict[str, Any] = {}
+        keys: dict[str, Any] = {"parts": read_parts(entry.get("parts"))}
         for key in (*_LOOM_TEXT_KEYS, *_LOOM_LIST_KEYS):
             value, is_list = entry.get(key), key in _LOOM_LIST_KEYS
             if is_list and isinstance(value, list):

@@ -94,6 +94,8 @@ class SampleQuestion:
     also_said_in: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     superseded: tuple[str, ...] = ()
+    # Of an answer with several values: each one, then its aliases.
+    parts: tuple[tuple[str, ...], ...] = ()
     question_first_person: str | None = None
     certified: bool = False
 
@@ -151,6 +153,8 @@ class LoomSession:
     filler: bool
     times: tuple[LoomTime, ...]
     values: tuple[LoomValue, ...]
+    # The turns that a reviewer edited.
+    edited: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,9 @@ class _Account:
                 outdated = verdict, _REWORDED
             elif self._cites_changed_session(verdict):
                 outdated = verdict, _CITES_CHANGED
+                # A later rejection of this correction is still one of the question.
+                lapsed = _decide(seen, verdict, self._language)
+                known.setdefault(_wording(lapsed.question, _answer_of(lapsed)), seen)
             else:
                 shown, outcome, outdated = _decide(seen, verdict, self._language), verdict.action, None
                 known[_wording(shown.question, _answer_of(shown))] = shown

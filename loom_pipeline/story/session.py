@@ -102,6 +102,8 @@ class Session(Record):
     event_ids: tuple[str, ...]
     turns: tuple[Turn, ...]
     analysis: Analysis
+    # The positions of the turns that a reviewer edited.
+    edited: tuple[int, ...] = ()
 
     @property
     def start(self) -> datetime:

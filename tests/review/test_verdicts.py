@@ -64,11 +64,28 @@ def test_a_decision_on_what_has_changed_is_reported_and_not_applied():
     changed = RENT.model_copy(update={"answer": "700 euros"})
     for result, why in [
         (reviewed(verdict("reject"), questions=[changed]), "wording or answer has changed"),
-        (reviewed(verdict("reject"), sessions=rewritten_sessions()), "written again"),
+        (reviewed(verdict("accept"), sessions=rewritten_sessions()), "written again"),
         (reviewed(verdict("reject"), questions=[DEPOSIT]), "no longer asked"),
     ]:
         assert (len(result.questions), counted(result)) == (1, {"outdated": 1})
         assert why in result.notices[0]
+
+
+def test_a_rejected_question_stays_out_when_its_session_is_written_again():
+    correction = verdict("correct", question="What rent?")
+    (seen,) = reviewed(correction).questions
+    for entries in ([verdict("reject")], [correction, verdict("reject", seen)]):
+        result = reviewed(*entries, sessions=rewritten_sessions())
+        assert (result.questions, counted(result)) == ((), {"questions_rejected": 1})
+
+
+def test_a_clear_takes_back_one_round_or_all():
+    first = verdict("correct", question="What rent?", decided="2026-01-01")
+    (seen,) = reviewed(first).questions
+    second, clear = verdict("reject", seen, decided="2026-02-01"), {"action": "clear", "id": RENT.id}
+    assert reviewed(first, second, clear | {"since": "2026-02-01"}).questions == (seen,)
+    assert reviewed(first, second, clear).questions == (RENT,)
+    assert reviewed(clear, first).questions == (seen,)
 
 
 def test_a_new_decision_silences_the_outdated_one():

@@ -2,6 +2,7 @@ import json
 import os
 import random
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -77,10 +78,10 @@ def example():
     return draft_corpus(EXAMPLE)
 
 
-def loom(folder, *arguments):
+def loom(folder, *arguments, code=0):
     command = [sys.executable, "-m", "loom_pipeline", *map(str, arguments)]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == code, done.stderr
     return done
 
 
@@ -130,6 +131,89 @@ def test_progress_is_kept_apart_per_dataset_and_not_lost_to_a_new_run(reviewer):
     assert reviewer.text("#progress-text").startswith("0 of")
     (earlier,) = reviewer.download(reviewer.page.get_by_role("button", name="Download them").click)
     assert earlier["action"] == "reject"
+
+
+@pytest.mark.parametrize("leave", [["Enter", "b"], ["F5"]])
+@pytest.mark.parametrize("steps", ["aaa", "aaak"])
+def test_the_cursor_stays_on_its_question_under_a_status_filter(reviewer, leave, steps):
+    reviewer.open(plain_sample())
+    reviewer.page.get_by_label("Status").select_option("undecided")
+    reviewer.press("Escape", *steps)
+    asked = reviewer.text(".question.current h3")
+    reviewer.page.reload() if leave == ["F5"] else reviewer.press(*leave)
+    assert reviewer.text(".question.current h3") == asked
+
+
+@pytest.mark.parametrize("label", ["Accept", "Reject"])
+def test_a_double_click_decides_one_card(reviewer, label):
+    reviewer.page.set_viewport_size({"width": 1360, "height": 420})
+    sample = plain_sample()
+    sample["qa"] = [sample["qa"][INDEX["rent"]] | {"question": f"Rent {n}?"} for n in range(14)]
+    reviewer.open(sample)
+    for decided in range(1, 13):
+        reviewer.page.locator(".question.current").get_by_role("button", name=label).dblclick()
+        assert reviewer.text("#progress-text").startswith(f"{decided} of")
+        assert reviewer.text(".question.current h3") == f"Rent {decided}?"
+
+
+def test_letters_typed_in_a_menu_decide_nothing(reviewer):
+    reviewer.open(plain_sample())
+    reviewer.press("a")
+    for label in ("Status", "Category", "Order"):
+        reviewer.page.get_by_label(label).focus()
+        reviewer.press("a", "r", "u", "x", "c")
+    assert reviewer.text("#progress-text").startswith("1 of") and not reviewer.texts("dialog")
+
+
+def test_a_question_is_found_by_its_place(reviewer):
+    sample = plain_sample()
+    reviewer.open(sample)
+    reviewer.search("qa[1]")
+    assert reviewer.texts(".question h3") == [sample["qa"][1]["question"]]
+
+
+@pytest.mark.parametrize("width", [360, 620, 860])
+def test_a_narrow_timeline_keeps_its_dates_and_titles(example, reviewer, width):
+    reviewer.open(build_sample(example[1], [], official=False))
+    reviewer.press("3")
+    reviewer.page.set_viewport_size({"width": width, "height": 800})
+    reviewer.page.wait_for_function(
+        "() => document.querySelector('.strip').viewBox.baseVal.width < innerWidth"
+    )
+    for part, least in ((".row.event .day", 80), (".row.event .title", 220), (".strip text", 55)):
+        assert min(each.bounding_box()["width"] for each in reviewer.page.locator(part).all()) > least
+    assert reviewer.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_decisions_are_taken_back_from_the_page_and_no_story_is_lost(reviewer, tmp_path):
+    for name in ("bees", "wasps"):
+        shutil.copytree(EXAMPLE, tmp_path / name)
+    loom(tmp_path, "generate", "--story", "bees", "--story", "wasps")
+    page_path = tmp_path / "out" / "review.html"
+
+    def apply_and_run(code=0):
+        reviewer.download()
+        advice = loom(tmp_path, "apply", "decisions.json", "--story", "bees").stdout
+        done = loom(tmp_path, *shlex.split(re.search("loom (generate.*)", advice)[1]), code=code)
+        reviewer.visit(page_path)
+        return done
+
+    reviewer.visit(page_path)
+    reviewer.press("2", "e")
+    reviewer.retype("It is 3 March 1999 today, and I started the course on 9 August 1998.")
+    assert "review page" in apply_and_run(code=1).stderr
+    reviewer.press("2", "x", "j", "j", "j", "e")
+    reviewer.retype("Tell me everything.")
+    apply_and_run()
+    samples = json.loads((tmp_path / "out" / "locomo.json").read_bytes())
+    assert [sample["sample_id"] for sample in samples] == ["bees", "wasps"]
+    reviewer.press("2")
+    assert reviewer.texts(".turn:has(.badge.corrected) .text") == ["Tell me everything."]
+
+    reviewer.press("j", "j", "j", "x")
+    apply_and_run()
+    reviewer.press("2")
+    assert "Tell me everything." not in reviewer.texts(".turn .text")
 
 
 def test_two_tabs_keep_each_others_decisions(reviewer):
