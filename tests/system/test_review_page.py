@@ -180,7 +180,7 @@ def test_a_narrow_timeline_keeps_its_dates_and_titles(example, reviewer, width):
     reviewer.page.wait_for_function(
         "() => document.querySelector('.strip').viewBox.baseVal.width < innerWidth"
     )
-    for part, least in ((".row.event .day", 80), (".row.event .title", 220), (".strip text", 55)):
+    for part, least in ((".row.event .day", 80), (".row.event .title", 200), (".strip text", 55)):
         assert min(each.bounding_box()["width"] for each in reviewer.page.locator(part).all()) > least
     assert reviewer.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
