@@ -23,8 +23,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffd]
 _STUTTER = re.compile(r"(\S.{0,11}?)\1{39}", re.DOTALL)
 _LEAK = re.compile(
     r'"(?:speaker|turns)"\s*:|<\|\w+\|>|</?think>|^\s*(?:user|assistant):'
-    r"|\b(?:Teller|Placeholder|Follows from|Leave alone): |\bFact: (?:user|assistant)\b|\bEvent \d+: \""
-    r"|(?<!\{)\{\s*when\s*:|\[(?:when|photo|date|time)\b[^\]\n]{0,80}\]",
+    r"|\b(?:Teller|Placeholder|Follows from|Leave alone): |\b(?:Fact|Say): (?:user|assistant)\b"
+    r"|\bEvent \d+: \"|(?<!\{)\{\s*when\s*:|\[(?:when|photo|date|time)\b[^\]\n]{0,80}\]",
     re.MULTILINE,
 )
 
@@ -93,11 +93,8 @@ def _check_language(written: dict[int, str], borrowed: str, language: Language) 
 
 
 def _bible_text(plan: StoryPlan, brief: Brief) -> str:
-    parts = [text for p in (brief.persona, brief.partner) if p for text in (p.name, p.summary)]
-    for event in (*brief.foreground, *brief.background):
-        parts += [event.title, event.detail, event.photo or "", plan.events[event.id].label or ""]
-        parts += event.causes
-        parts += [text for fact in event.facts for text in (fact.about, fact.value, *fact.aliases)]
+    labels = (plan.events[event.id].label or "" for event in (*brief.foreground, *brief.background))
+    parts = [brief.story_text(), *labels]
     parts += [topic.about for topic in (*brief.closed_lists, *brief.known_topics, *brief.unknowns)]
     # The model sees, and so may quote, the inert spelling.
     return "\n".join(dict.fromkeys([*parts, *map(inert, parts)]))

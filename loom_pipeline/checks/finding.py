@@ -23,3 +23,8 @@ class Finding(Record):
 
 def errors_in(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity == "error"]
+
+
+def severity_for(edition: int) -> Severity:
+    """Of a fault that the first release let through. A stored session must not be paid for twice."""
+    return "warning" if edition == 1 else "error"

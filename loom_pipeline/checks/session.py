@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from loom_pipeline.checks.facts import check_facts
 from loom_pipeline.checks.finding import Finding
+from loom_pipeline.checks.statements import check_facts
 from loom_pipeline.checks.story_time import check_times
 from loom_pipeline.checks.structure import check_structure
 from loom_pipeline.checks.topics import TopicIndex
@@ -13,6 +13,8 @@ from loom_pipeline.story.session import Analysis, RawTurn, Record, Turn
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.plan import StoryPlan
 from loom_pipeline.timeline.rendering import render_turns
+
+_UNSAID = ("fact-unsaid", "fact-speaker", "statement-unsaid")
 
 
 class SessionReport(Record):
@@ -48,7 +50,11 @@ class SessionChecker:
         if analysis is None:
             return report
         turns = apply_labels(report.turns, analysis)
-        facts = [*check_facts(self._plan, brief, turns), *self._check_unplanned(brief, turns, analysis)]
+        facts = [
+            *check_facts(self._plan, brief, turns, analysis),
+            *self._check_unplanned(brief, turns, analysis),
+            *self._check_settled(brief, analysis),
+        ]
         return report.model_copy(update={"turns": turns, "facts": _spare_the_agent(facts, turns)})
 
     def _check_text(self, brief: Brief, raw: tuple[RawTurn, ...]) -> SessionReport:
@@ -57,14 +63,30 @@ class SessionChecker:
         if last and last[:2] == (brief, raw):
             return last[2]
         turns = self.read(brief, raw)
+        facts = check_facts(self._plan, brief, turns)
+        says_its_facts = not any(finding.code in _UNSAID for finding in facts)
+        structure = check_structure(self._plan, brief, raw, turns, says_its_facts)
         report = SessionReport(
             turns=turns,
-            structure=_spare_the_agent(check_structure(self._plan, brief, raw, turns), turns),
-            temporal=_spare_the_agent(check_times(self._plan, brief, turns), turns),
-            facts=_spare_the_agent(check_facts(self._plan, brief, turns), turns),
+            structure=_spare_the_agent(structure, turns),
+            temporal=_spare_the_agent(
+                check_times(self._plan, brief, turns, [turn.edition for turn in raw]), turns
+            ),
+            facts=_spare_the_agent(facts, turns),
         )
         self._last_checked[brief.key] = brief, raw, report
         return report
+
+    def _check_settled(self, brief: Brief, analysis: Analysis) -> list[Finding]:
+        return [
+            Finding(
+                code="fact-settled",
+                severity="warning",
+                message=f"The chat gives away what became of {self.topics.about(key)}, so that is not asked.",
+            )
+            for key in analysis.settled
+            if self._plan.unspoken.reason(key, brief.index)
+        ]
 
     def _check_unplanned(self, brief: Brief, turns: Sequence[Turn], analysis: Analysis) -> list[Finding]:
         # In a replayed session the detail may be the agent's, whose words are never blocked.

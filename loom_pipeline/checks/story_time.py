@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import pairwise
 
 from loom_pipeline.checks.event_naming import misreading
 from loom_pipeline.checks.event_words import EventWords, bible_text, event_index
-from loom_pipeline.checks.finding import Finding
+from loom_pipeline.checks.finding import Finding, Severity, severity_for
+from loom_pipeline.checks.statements import names_day
 from loom_pipeline.checks.temporal import report_fault
 from loom_pipeline.languages.date_reading import DateMention
 from loom_pipeline.languages.folded_text import FoldedText, fold
-from loom_pipeline.story.session import TimeMention, Turn
+from loom_pipeline.story.bible import Role
+from loom_pipeline.story.session import CURRENT_EDITION, TimeMention, Turn
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.placeholders import inert, when
 from loom_pipeline.timeline.plan import StoryPlan
 
 
-def check_times(plan: StoryPlan, brief: Brief, turns: Sequence[Turn]) -> list[Finding]:
+def check_times(
+    plan: StoryPlan, brief: Brief, turns: Sequence[Turn], editions: Sequence[int] = ()
+) -> list[Finding]:
     """A real agent's words are kept whatever they say, so they get warnings and no correction."""
     told = [plan.events[event.id] for event in (*brief.foreground, *brief.background)]
     from_bible = fold("\n".join([*map(bible_text, told), brief.persona.summary]))
@@ -23,14 +28,19 @@ def check_times(plan: StoryPlan, brief: Brief, turns: Sequence[Turn]) -> list[Fi
     for position, turn in enumerate(turns):
         previous = turns[position - 1].text if position else ""
         spared = {"severity": "warning", "correction": None} if turn.agent else {}
-        for finding in _TurnCheck(plan, brief, turn, from_bible).findings(previous):
+        edition = editions[position] if editions else CURRENT_EDITION
+        check = _TurnCheck(plan, brief, turn, from_bible, turns[max(position - 2, 0) : position], edition)
+        for finding in check.findings(previous):
             message = f"Turn {position + 1}: {finding.message}"
             findings.append(finding.model_copy(update={"turn": position, "message": message, **spared}))
     return findings
 
 
 class _TurnCheck:
-    def __init__(self, plan: StoryPlan, brief: Brief, turn: Turn, from_bible: str) -> None:
+    def __init__(
+        self, plan: StoryPlan, brief: Brief, turn: Turn, from_bible: str, before: Sequence[Turn], edition: int
+    ) -> None:
+        self._before, self._edition = before, edition
         self._plan, self._brief, self._turn, self._from_bible = plan, brief, turn, from_bible
         self._dates = plan.language.dates
         self._grammar = self._dates.grammar
@@ -76,12 +86,62 @@ class _TurnCheck:
             is_wrong = not mention.allows(self._date_of(time.event_id))
             if is_wrong and not self._is_from_bible(mention, time.event_id):
                 yield self._misdated(time.event_id, mention, _drop_the_other_time(time))
-        elif (event_id := self._misdated_event(mention)) and not self._is_from_bible(mention, event_id):
+        elif self._is_a_plans_date(mention):
+            return
+        elif event_id := self._misdated_event(mention):
+            yield from self._wrong_time(event_id, mention, "error")
+        elif event_id := self._misdated_antecedent(mention):
+            yield from self._wrong_time(event_id, mention, severity_for(self._edition))
+
+    def _wrong_time(self, event_id: str, mention: DateMention, severity: Severity) -> Iterator[Finding]:
+        if not self._is_from_bible(mention, event_id):
             title = inert(self._plan.events[event_id].title)
             remedy = "leave that out" if self._brief.is_filler else f"write {when(event_id)} in its place"
-            yield self._misdated(
-                event_id, mention, f'"{mention.text}" is not when "{title}" happened: {remedy}.'
-            )
+            correction = f'"{mention.text}" is not when "{title}" happened: {remedy}.'
+            yield self._misdated(event_id, mention, correction).model_copy(update={"severity": severity})
+
+    def _is_a_plans_date(self, mention: DateMention) -> bool:
+        facts = (*self._brief.facts, *self._brief.recalls)
+        return any(fact.due and names_day(mention, fact.due, self._today) for fact in facts)
+
+    def _misdated_antecedent(self, mention: DateMention) -> str | None:
+        """ "That was three weeks ago" tells nothing of its own, so it dates the last thing that was told."""
+        grammar, passage = self._grammar, self._passage
+        first, last = passage.sentence(mention.start, mention.end)
+        lead, rest = passage.lead(mention.start), passage.rest(mention.end)
+        is_alone = not any(map(str.isalpha, lead + grammar.clause_break.split(rest)[0]))
+        if grammar.points_back.search(lead):
+            rest = grammar.clause_break.split(rest)[0]
+        elif not is_alone:
+            return None
+        if (
+            grammar.keywords(rest)
+            or "?" in passage.rest(mention.end)
+            or any(span.first > self._today for span in mention.readings[:1])
+            or self._placeholder_in(first, last)
+            or self._is_backstory(mention)
+        ):
+            return None
+        # "I viewed it, and that was last week" has its antecedent in the same sentence.
+        own_start = grammar.clause(passage, mention.start, mention.end)[0] if not is_alone else first
+        texts = [*((turn, len(turn.text)) for turn in self._before), (self._turn, own_start)]
+        for turn, end in reversed(texts):
+            cuts = [0, *self._plan.language.sentences.ends(turn.text[:end]), end]
+            for start, stop in reversed(list(pairwise(cuts))):
+                if grammar.keywords(turn.text[start:stop]):
+                    return self._misdated_in(turn, start, stop, mention)
+        return None
+
+    def _misdated_in(self, turn: Turn, start: int, end: int, mention: DateMention) -> str | None:
+        if dated := [time.event_id for time in turn.times if start <= time.start < end]:
+            return None if any(mention.allows(self._date_of(each)) for each in dated) else dated[-1]
+        sentence = fold(turn.text[start:end])
+        for clause in (sentence, *self._grammar.clause_break.split(sentence)):
+            if not self._grammar.unreal.search(clause) and (
+                event_id := self._misdated_by(clause, mention, turn.speaker)
+            ):
+                return event_id
+        return None
 
     def _is_from_bible(self, mention: DateMention, event_id: str) -> bool:
         """Whether the event's own text holds that time, as a deadline or a detail, in any spelling."""
@@ -113,12 +173,17 @@ class _TurnCheck:
             or self._is_backstory(mention)
         ):
             return None
+        return self._misdated_by(clause, mention, self._turn.speaker)
+
+    def _misdated_by(self, clause: str, mention: DateMention, speaker: Role) -> str | None:
         index = event_index(self._plan)
         said = index.keywords(clause)
         foreground = [event.id for event in self._brief.foreground]
         named = [*(e for e in foreground if index.is_named(e, set(said))), *index.named_by(set(said))]
         told = [e for e in named if self._plan.calendar.told_in[e].index <= self._brief.index]
-        plain = [e for e in told if self._tells(index.words[e], clause, said) and self._is_own(e, clause)]
+        plain = [
+            e for e in told if self._tells(index.words[e], clause, said) and self._is_own(e, clause, speaker)
+        ]
         if not plain:
             return None
         best = max(plain, key=lambda event_id: len(index.words[event_id].name.intersection(said)))
@@ -150,10 +215,10 @@ class _TurnCheck:
             return has_own_object and len(foreign) <= len(event.name & heard)
         return not foreign and any(len(name) > 1 and name <= heard for name in (title, label))
 
-    def _is_own(self, event_id: str, clause: str) -> bool:
+    def _is_own(self, event_id: str, clause: str, speaker: Role) -> bool:
         """Whether the clause's subject can be the one to whom the event happened."""
         subject = self._grammar.subject(clause)
-        is_teller = self._plan.events[event_id].teller == self._turn.speaker
+        is_teller = self._plan.events[event_id].teller == speaker
         return subject is None or subject == ("speaker" if is_teller else "listener")
 
     def _is_backstory(self, mention: DateMention) -> bool:

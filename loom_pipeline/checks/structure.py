@@ -4,18 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from loom_pipeline.checks.degeneracy import check_degeneracy
 from loom_pipeline.checks.event_naming import dating_turns, names_event
-from loom_pipeline.checks.finding import Finding, Severity
+from loom_pipeline.checks.finding import Finding, Severity, severity_for
 from loom_pipeline.story.session import RawTurn, Turn
 from loom_pipeline.timeline.brief import Brief, BriefEvent
-from loom_pipeline.timeline.placeholders import inert, placeholder_ids, stray_markup, when
+from loom_pipeline.timeline.placeholders import bare_placeholders, inert, placeholder_ids, stray_markup, when
 from loom_pipeline.timeline.plan import StoryPlan
+
+_MOST_MISSING_TURNS = 2
 
 
 def check_structure(
-    plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn], turns: Sequence[Turn]
+    plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn], turns: Sequence[Turn], says_its_facts: bool
 ) -> list[Finding]:
     """`turns` is `raw`, rendered and with its values marked."""
     return [
+        *_check_length(brief, len(raw), says_its_facts),
         *_check_turns(brief, raw),
         *_check_placeholders(plan, brief, raw),
         *_check_events(plan, brief, turns),
@@ -24,10 +27,18 @@ def check_structure(
     ]
 
 
-def _check_turns(brief: Brief, raw: Sequence[RawTurn]) -> Iterator[Finding]:
-    if len(raw) != brief.turn_count:
-        message = f"The session has {len(raw)} turns instead of {brief.turn_count}."
+def _check_length(brief: Brief, count: int, says_its_facts: bool) -> Iterator[Finding]:
+    """A chat that ends a little early, with everything said, is not worth paying for again."""
+    if count == brief.turn_count:
+        return
+    message = f"The session has {count} turns instead of {brief.turn_count}."
+    if says_its_facts and max(brief.turn_count - _MOST_MISSING_TURNS, 2) <= count < brief.turn_count:
+        yield _finding("turn-short", "warning", f"{message} It says all its facts, so it is kept.", None)
+    else:
         yield _finding("turn-count", "error", message, f"{message} Write exactly {brief.turn_count}.")
+
+
+def _check_turns(brief: Brief, raw: Sequence[RawTurn]) -> Iterator[Finding]:
     for position, turn in enumerate(raw):
         expected = brief.speaker_of(position)
         if turn.speaker != expected:
@@ -45,6 +56,7 @@ def _check_turns(brief: Brief, raw: Sequence[RawTurn]) -> Iterator[Finding]:
 def _check_placeholders(plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn]) -> Iterator[Finding]:
     allowed = ", ".join(when(event.id) for event in brief.foreground)
     remedy = f"The only placeholders are {allowed}." if allowed else "This chat has no placeholders."
+    notes = brief.story_text()
     for position, turn in enumerate(raw):
         if turn.agent:
             continue
@@ -52,6 +64,10 @@ def _check_placeholders(plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn]) -
         for markup in dict.fromkeys(stray_markup(turn.text)):
             message = f"{name} has a malformed placeholder: {markup[:60]!r}."
             yield _finding("placeholder-malformed", "error", message, f"{message} {remedy}", position)
+        for markup in dict.fromkeys(bare_placeholders(turn.text, plan.events, notes)):
+            message = f"{name} has a placeholder without its braces: {markup[:60]!r}."
+            severity = severity_for(turn.edition)
+            yield _finding("placeholder-malformed", severity, message, f"{message} {remedy}", position)
         for event_id in dict.fromkeys(placeholder_ids(turn.text)):
             # The same words for an unknown id and a future one, so that a lucky guess learns nothing.
             correction = f"{name} uses {when(event_id)}, which does not exist. {remedy}"

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from loom_pipeline.languages.value_matching import REACH, ValueIndex
 from loom_pipeline.story.ledger import LedgerEntry
 from loom_pipeline.story.session import Analysis, Stance, Turn, ValueMention
+from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.plan import StoryPlan
 
 MASK = "[…]"
@@ -37,7 +38,8 @@ class ValueFinder:
         for entry in plan.ledger.entries:
             self._entries[entry.key, entry.value].append(entry)
             for spelling in (entry.value, *entry.aliases):
-                spellings[entry.key, entry.value, spelling] = None
+                if entry.value:
+                    spellings[entry.key, entry.value, spelling] = None
         for key, value, spelling in spellings:
             self._index.add(spelling, _Spelling(key, value, rules.is_common(spelling)))
         people = (plan.bible.persona, plan.bible.partner)
@@ -63,13 +65,21 @@ class ValueFinder:
             marked.append(turn.model_copy(update={"values": values}))
         return tuple(marked)
 
-    def mask(self, text: str) -> str:
+    def mask(self, text: str, only: Callable[[ValueMention], bool] | None = None) -> str:
         pieces, position = [], 0
-        for mention in self.find(text):
+        for mention in filter(only, self.find(text)):
             if mention.start >= position:
                 pieces += [text[position : mention.start], MASK]
             position = max(position, mention.start + len(mention.quote))
         return "".join(pieces) + text[position:]
+
+    def mask_unspoken(self, text: str, brief: Brief) -> str:
+        """Masks only the values that the session must not say."""
+        if not self._plan.unspoken.silences:
+            return text
+        due = due_values(brief)
+        fine = {m.start for m in self.find(text) if not is_unspoken(self._plan, brief, m, due)}
+        return self.mask(text, lambda mention: mention.start not in fine)
 
     def _on_topic(self, spellings: list[_Spelling], near: str, context: str) -> list[_Spelling]:
         own_words = self._words(near)
@@ -89,6 +99,19 @@ class ValueFinder:
 
     def _words(self, text: str) -> frozenset[str]:
         return frozenset(self._plan.language.words.content(text))
+
+
+def due_values(brief: Brief) -> set[tuple[str, str]]:
+    """The keys and folded values that a session is asked to say."""
+    facts = (*brief.facts, *brief.recalls)
+    said = [(fact.key, fact.value) for fact in facts]
+    said += [(fact.trigger.key, fact.trigger.value) for fact in facts if fact.trigger]
+    return {(key, value.casefold()) for key, value in said}
+
+
+def is_unspoken(plan: StoryPlan, brief: Brief, mention: ValueMention, due: set[tuple[str, str]]) -> bool:
+    is_due = (mention.key, mention.value.casefold()) in due
+    return not is_due and plan.unspoken.reason(mention.key, brief.index) is not None
 
 
 def as_list(members: Sequence[str]) -> str:

@@ -31,6 +31,7 @@ class History:
         self._values = values
         self._slots = [slot for slot in plan.calendar.slots if slot.event_ids]
         self._ordinal_of = {event: n for n, slot in enumerate(self._slots) for event in slot.event_ids}
+        self._due = {fact.due for brief in plan.briefs for fact in brief.facts if fact.due}
         self._turns: dict[int, Sequence[Turn]] = {}
         self._analyses: dict[int, Analysis] = {}
 
@@ -94,6 +95,10 @@ class History:
         for quote in dict.fromkeys(mention.quote for mention in turn.values):
             for start, end in reversed(self._plan.language.values.spans(text, quote)):
                 text = text[:start] + MASK + text[end:]
+        # A plan's date is its value.
+        for mention in reversed(self._plan.language.dates.find(text, turn.at.date()) if self._due else ()):
+            if mention.kind == "date" and any(map(mention.allows, self._due)):
+                text = text[: mention.start] + MASK + text[mention.end :]
         return f"{turn.speaker}: {one_line(text)}"
 
     def _fit(self, texts: Iterable[str], tokens: int) -> list[str]:

@@ -3,14 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, OnErrorOmit
 
 from loom_pipeline.generation.prompt_text import drop_broken_word
 from loom_pipeline.generation.script import speaker_roles, strict_object
 from loom_pipeline.languages import Language
-from loom_pipeline.story.session import Analysis, Observation, Stance, Tone, Turn, ValueLabel, ValueMention
+from loom_pipeline.story.session import (
+    Analysis,
+    Confirmation,
+    Observation,
+    Stance,
+    Tone,
+    Turn,
+    ValueLabel,
+    ValueMention,
+)
 from loom_pipeline.timeline.brief import Brief
 
 _T = TypeVar("_T")
@@ -39,6 +48,19 @@ class _Label(BaseModel):
     stance: str
 
 
+class _Finding(BaseModel):
+    claim: int
+    turn: int | None = None
+
+
+class Claim(NamedTuple):
+    """Something that the chat may say. It confirms a fact, by its place in the brief, or settles a key."""
+
+    text: str
+    fact: int | None = None
+    settles: str | None = None
+
+
 class Marks(BaseModel):
     focus: str
     summary: str
@@ -50,9 +72,10 @@ class Marks(BaseModel):
     labels: _Items[_Label] = []
     # Strict: dropping an item here would hide a detail that makes a gold answer wrong.
     unplanned: list[int] | None = None
+    claims: _Items[_Finding] = []
 
 
-def marks_schema(observations: int, values: int, topics: int) -> dict[str, Any]:
+def marks_schema(observations: int, values: int, topics: int, claims: int = 0) -> dict[str, Any]:
     """Every list and text is bounded: at temperature 0, a small model that loops does so on each retry."""
     number = {"type": "integer"}
     sentence = _text(_SENTENCE_CHARACTERS)
@@ -69,6 +92,7 @@ def marks_schema(observations: int, values: int, topics: int) -> dict[str, Any]:
             "labels": _array(strict_object({"value": number, "stance": _choice(_STANCES)}), values),
             "unplanned": _array(number, topics),
         }
+        | ({"claims": _array(strict_object({"claim": number, "turn": number}), claims)} if claims else {})
     )
 
 
@@ -93,6 +117,7 @@ class MarksReader:
     # As the prompt numbered them, from 1.
     values: Sequence[tuple[int, ValueMention]]
     topic_keys: Sequence[str]
+    claims: Sequence[Claim] = ()
 
     def corrections(self, marks: Marks) -> list[str]:
         corrections = []
@@ -100,12 +125,18 @@ class MarksReader:
             corrections.append('"focus" and "summary" are blank. Write both.')
         if self.values and not any(self._labels(marks)):
             corrections.append(f'"labels" needs a stance for each of the values 1 to {len(self.values)}.')
+        if not set(range(1, len(self.claims) + 1)) <= {found.claim for found in marks.claims}:
+            corrections.append(
+                f'"claims" needs a turn, or 0, for each of the claims 1 to {len(self.claims)}.'
+            )
         return corrections
 
     def read(self, marks: Marks) -> Analysis:
         focus, summary = self._undated(marks.focus), self._undated(marks.summary)
         focus = self.language.sentences.first(focus or summary or self._undated(self.turns[0].text))
         unplanned = {number - 1 for number in marks.unplanned or ()}
+        answers = {found.claim: found.turn or 0 for found in marks.claims}
+        turns = [(claim, answers.get(number)) for number, claim in enumerate(self.claims, start=1)]
         return Analysis(
             focus=self._shorten(focus, _SENTENCE_CHARACTERS),
             summary=self._shorten(summary or focus, _SUMMARY_CHARACTERS),
@@ -116,6 +147,13 @@ class MarksReader:
             observations=tuple(dict.fromkeys(self._observations(marks)))[:_MOST_OBSERVATIONS],
             labels=tuple(dict.fromkeys(self._labels(marks))),
             unplanned=tuple(key for n, key in enumerate(self.topic_keys) if n in unplanned),
+            confirmations=tuple(
+                Confirmation(fact=claim.fact, turn=turn - 1)
+                for claim, turn in turns
+                if claim.fact is not None and turn and 1 <= turn <= len(self.turns)
+            ),
+            # A claim that got no answer has not been ruled out.
+            settled=tuple(claim.settles for claim, turn in turns if claim.settles and turn != 0),
         )
 
     def _labels(self, marks: Marks) -> Iterator[ValueLabel]:

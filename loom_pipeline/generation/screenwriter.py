@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.checks.session import SessionChecker
-from loom_pipeline.checks.values import MASK
+from loom_pipeline.checks.values import MASK, ValueFinder
+from loom_pipeline.generation.fact_notes import fact_note, recall_note
 from loom_pipeline.generation.filler_topics import filler_subjects, near_miss
 from loom_pipeline.generation.prompt_text import clip, one_line, quoted, within
 from loom_pipeline.generation.scene import describe_age, describe_moment
@@ -17,10 +18,10 @@ from loom_pipeline.hashing import seeded_random
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
 from loom_pipeline.providers.structured import ask_json
 from loom_pipeline.providers.tokens import estimate_tokens
-from loom_pipeline.story.bible import Person
+from loom_pipeline.story.bible import OtherPerson, Person
 from loom_pipeline.story.session import RawTurn
 from loom_pipeline.templates import render_prompt
-from loom_pipeline.timeline.brief import Brief, BriefEvent, BriefFact
+from loom_pipeline.timeline.brief import Brief, BriefEvent
 from loom_pipeline.timeline.placeholders import when
 from loom_pipeline.timeline.plan import StoryPlan
 
@@ -29,6 +30,7 @@ _OFF_LIMITS_TOKENS = 170
 _BACKGROUND_TOKENS = 60
 _CAUSES_TOKENS = 40
 _ITEM_TOKENS = 30
+_PERSON_TOKENS = 60
 # Left to itself, a model opens every session the same way.
 _OPENINGS = (
     "straight in, mid-thought",
@@ -59,7 +61,8 @@ async def write_session(
 
 def session_request(plan: StoryPlan, checker: SessionChecker, assignment: Assignment) -> Request:
     brief = assignment.brief
-    material = sum(estimate_tokens(f"{f.about} {f.value}") + 10 for e in brief.foreground for f in e.facts)
+    material = sum(estimate_tokens(f"{f.about} {f.value}") + 10 for f in (*brief.facts, *brief.recalls))
+    material += 40 * sum(not fact.is_plain for fact in brief.facts)
     material += sum(estimate_tokens(event.title) + 40 for event in brief.foreground)
     # Room for a model that runs to nearly twice the usual length.
     per_turn = JSON_TOKENS_PER_TURN + 2 * plan.language.chat.tokens_per_turn
@@ -77,7 +80,10 @@ def _system_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assignm
     brief = assignment.brief
 
     def introduce(person: Person) -> str:
-        summary = checker.values.mask(person.summary) if brief.is_filler else person.summary
+        values = checker.values
+        summary = (
+            values.mask(person.summary) if brief.is_filler else values.mask_unspoken(person.summary, brief)
+        )
         pronouns = f" ({person.pronouns})" if person.pronouns else ""
         return one_line(f"{person.name}{pronouns}. {summary}")
 
@@ -111,7 +117,12 @@ def _session_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assign
         told_since=continuity.told_since,
         background=recall((e.title for e in brief.background if e.title not in causes), _BACKGROUND_TOKENS),
         now=describe_moment(brief.start, plan.bible.timezone),
-        events=[_event_notes(e, brief, recall(e.causes, _CAUSES_TOKENS)) for e in brief.foreground],
+        events=[
+            _event_notes(plan, values, brief, e, recall(e.causes, _CAUSES_TOKENS)) for e in brief.foreground
+        ],
+        unspoken=recall((topic.about for topic in brief.unspoken), _OFF_LIMITS_TOKENS),
+        people=[_introduce(plan, values, each) for each in (*brief.people, *brief.background_people)],
+        has_statements=any(not fact.is_plain for fact in (*brief.facts, *brief.recalls)),
         subjects=filler_subjects(brief, values) if brief.is_filler else (),
         near_miss=_near_miss_notes(brief, checker),
         note=one_line(values.mask(note) if brief.is_filler else note),
@@ -127,31 +138,31 @@ def _near_miss_notes(brief: Brief, checker: SessionChecker) -> dict[str, str] | 
     return {"whose": miss.whose, "about": quoted(miss.about)} if miss else None
 
 
-def _event_notes(event: BriefEvent, brief: Brief, causes: list[str]) -> dict[str, object]:
+def _introduce(plan: StoryPlan, values: ValueFinder, person: OtherPerson) -> str:
+    """A summary is written for the whole story, so it may hold values that are not yet told."""
+    summary = values.mask(person.summary, lambda mention: plan.ledger.people.named(mention.quote) is None)
+    notes = [person.pronouns, f"also called {', '.join(person.aliases)}" if person.aliases else None]
+    name = f"{person.name} ({'; '.join(filter(None, notes))})" if any(notes) else person.name
+    return one_line(f"{name}: {clip(summary, _PERSON_TOKENS)}" if summary else name)
+
+
+def _event_notes(
+    plan: StoryPlan, values: ValueFinder, brief: Brief, event: BriefEvent, causes: list[str]
+) -> dict[str, object]:
     return {
         "id": json.dumps(event.id, ensure_ascii=False),
-        "title": quoted(event.title),
+        "title": quoted(values.mask_unspoken(event.title, brief)),
         "teller": event.teller,
         "age": describe_age(event.date, brief.start.date()),
         "placeholder": when(event.id),
-        "detail": one_line(event.detail),
+        "detail": one_line(values.mask_unspoken(event.detail, brief)),
         "causes": causes,
         "photo": event.photo and quoted(event.photo),
         "facts": [
-            {"speaker": f.speaker, "value": quoted(f.value), "about": quoted(f.about), "manner": _manner(f)}
-            for f in event.facts
+            *(fact_note(plan, brief, fact) for fact in event.facts),
+            *(recall_note(plan, brief, fact) for fact in event.recalls),
         ],
     }
-
-
-def _manner(fact: BriefFact) -> str:
-    if fact.ended:
-        return "no longer: say in that sentence that it has ended or gone"
-    if fact.outdated:
-        return "only back then: say that it used to be so, and not what came after"
-    if fact.kind == "list":
-        return "one of them; name no others"
-    return "a change; leave the old value out" if fact.replaces else "true"
 
 
 def _corrections(findings: Iterable[Finding]) -> list[str]:

@@ -7,9 +7,9 @@ from pydantic import AliasChoices, BaseModel, Field
 
 from loom_pipeline.languages import get_language
 from loom_pipeline.story.bible import Role
-from loom_pipeline.story.session import RawTurn
+from loom_pipeline.story.session import CURRENT_EDITION, RawTurn
 from loom_pipeline.timeline.brief import Brief
-from loom_pipeline.timeline.placeholders import placeholder_ids, when
+from loom_pipeline.timeline.placeholders import BARE, is_slip, placeholder_ids, when
 
 _SPEAKER_PREFIX = re.compile(r"\**([^:：\n*]{1,60})\**[:：]\**\s*")
 _LOOSE_PLACEHOLDER = re.compile(r"[{｛]{1,3}when[:：] ?([^{}｛｝\n]+?) ?[}｝]{1,3}", re.IGNORECASE)
@@ -58,7 +58,8 @@ def read_script(script: Script, brief: Brief) -> tuple[RawTurn, ...]:
         if prefix and roles.get(prefix[1].strip().casefold()) == speaker:
             text = text[prefix.end() :]
         text = _mend_placeholders(text, brief)
-        turns.append(RawTurn(speaker=speaker, text=text, photo_of=_photo_of(line, speaker, brief)))
+        photo_of = _photo_of(line, speaker, brief)
+        turns.append(RawTurn(speaker=speaker, text=text, photo_of=photo_of, edition=CURRENT_EDITION))
     surplus = turns[brief.turn_count :]
     if len(surplus) <= _MOST_SURPLUS_TURNS and not any(placeholder_ids(turn.text) for turn in surplus):
         # The last words of a chat are rarely missed. If they held a fact, the checks ask for it.
@@ -82,11 +83,18 @@ def _names(name: str) -> set[str]:
 
 
 def _mend_placeholders(text: str, brief: Brief) -> str:
+    event_ids = [event.id for event in brief.foreground]
+    notes = brief.story_text()
+
     def mend(match: re.Match[str]) -> str:
-        meant = _event_meant(match[1], [event.id for event in brief.foreground])
+        meant = _event_meant(match[1], event_ids)
         return when(meant) if meant else match[0]
 
-    return _LOOSE_PLACEHOLDER.sub(mend, text)
+    def mend_bare(match: re.Match[str]) -> str:
+        meant = _event_meant(match["id"], event_ids)
+        return when(meant) if meant and is_slip(match, True, notes) else match[0]
+
+    return _LOOSE_PLACEHOLDER.sub(mend, BARE.sub(mend_bare, text))
 
 
 def _photo_of(line: Line, speaker: Role, brief: Brief) -> str | None:

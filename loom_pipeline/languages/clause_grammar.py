@@ -32,6 +32,8 @@ class ClauseGrammar:
     limit_after: re.Pattern[str]
     # All that stands between two phrases for one time.
     joiner: re.Pattern[str]
+    # Before a time that is said of the last thing told: "that was".
+    points_back: re.Pattern[str]
     # Around a whole adverbial that then reads badly. Both see the phrase, set off by `|`.
     clash_before: re.Pattern[str]
     clash_after: re.Pattern[str]

@@ -29,6 +29,25 @@ class TimeWording(ABC):
         relative = self._months_ago(ago, said_on)
         return relative if ago == 0 else relative * 2 + self._in_month(first, yearless)
 
+    def spoken_phrases(self, day: date, precision: Precision, said_on: date) -> list[str]:
+        """Those that a person would use: nobody gives the date of what they can count back to."""
+        first, current = period_start(day, precision), period_start(said_on, precision)
+        if precision == "day":
+            near = self._days_ago((said_on - day).days)
+        elif precision == "month":
+            near = self._months_ago((current.year - first.year) * 12 + current.month - first.month, said_on)
+        elif said_on.weekday() == SUNDAY:
+            near = self._weeks_before_sunday((current - first).days // 7, day)
+        else:
+            near = self._weeks_ago((current - first).days // 7, said_on)
+        # The first phrase is the plainest. "Earlier this week" will not do for today.
+        near = near[:1] if day == said_on and precision != "day" else near
+        return near or self.phrases(day, precision, said_on)
+
+    def due(self, day: date, said_on: date) -> str:
+        """The date of a plan, to the day, and without a preposition."""
+        return self.answer(day, "day") if needs_year(day, said_on) else self._day_and_month(day)
+
     @abstractmethod
     def answer(self, day: date, precision: Precision) -> str:
         """The gold answer to a `when` question."""
@@ -57,6 +76,13 @@ class TimeWording(ABC):
     def _weeks_ago(self, count: int, said_on: date) -> list[str]: ...
 
     @abstractmethod
+    def _weeks_before_sunday(self, count: int, day: date) -> list[str]:
+        """For a day that many weeks back, said on a Sunday, which some take for a week's first day."""
+
+    @abstractmethod
+    def _day_and_month(self, day: date) -> str: ...
+
+    @abstractmethod
     def _months_ago(self, count: int, said_on: date) -> list[str]: ...
 
     @abstractmethod
@@ -67,6 +93,11 @@ class TimeWording(ABC):
 
     @abstractmethod
     def _in_month(self, first: date, yearless: bool) -> list[str]: ...
+
+
+def needs_year(due: date, said_on: date) -> bool:
+    """Without one, a plan's date is taken for the next such day."""
+    return not 0 <= (due - said_on).days <= YEARLESS_DAYS
 
 
 def period_start(day: date, precision: Precision) -> date:

@@ -1,15 +1,24 @@
 """A session, as written (`RawTurn`), as analyzed (`Analysis`) and as published (`Session`)."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from loom_pipeline.story.bible import Role
 
 Tone = Literal["positive", "neutral", "negative", "mixed"]
 # "past": said to have held at an earlier time. "unrelated": the same words, about someone or something else.
 Stance = Literal["asserted", "past", "ended", "planned", "asked", "denied", "unrelated"]
+
+
+# How a new turn's time phrases are chosen, and how strictly it is checked. A stored turn keeps its own.
+CURRENT_EDITION = 2
+
+
+def _added(default: object) -> Any:
+    """A field that the first release lacked. Dumps omit its default, so stored records keep their digests."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 class Record(BaseModel):
@@ -32,6 +41,7 @@ class RawTurn(Record):
     photo_of: str | None = None
     # Set on a real agent's reply, whose text is kept exactly and holds no placeholder.
     agent: AgentTrace | None = None
+    edition: int = _added(1)
 
 
 class TimeMention(Record):
@@ -78,6 +88,14 @@ class ValueLabel(Record):
     stance: Stance
 
 
+class Confirmation(Record):
+    """The turn that makes a statement which is more than a value, such as a correction or a rule."""
+
+    # The fact's place in `Brief.facts`.
+    fact: int
+    turn: int
+
+
 class Analysis(Record):
     focus: str
     summary: str
@@ -89,6 +107,9 @@ class Analysis(Record):
     labels: tuple[ValueLabel, ...] = ()
     # Keys of the unknowns, lists and facts to which the chat gave a value that the ledger lacks.
     unplanned: tuple[str, ...] = ()
+    confirmations: tuple[Confirmation, ...] = _added(())
+    # Keys that had to stay unspoken, and whose present state the chat gives away.
+    settled: tuple[str, ...] = _added(())
 
 
 class Session(Record):

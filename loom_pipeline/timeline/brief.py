@@ -2,10 +2,30 @@
 
 from dataclasses import dataclass, fields
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from loom_pipeline.languages.time_wording import Precision
-from loom_pipeline.story.bible import FactKind, Person, Role
+from loom_pipeline.story.bible import FactKind, OtherPerson, Person, Role
+
+# What a fact says beyond giving a value or ending one.
+Statement = Literal["corrected", "forgotten", "disputed", "rule", "cancelled", "done"]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A ledger key or an unknown, without any value."""
+
+    key: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """The change for which a rule waits."""
+
+    key: str
+    about: str
+    value: str
 
 
 @dataclass(frozen=True)
@@ -21,6 +41,16 @@ class BriefFact:
     outdated: bool
     # Another value of this key was told earlier and gives way to this one.
     replaces: bool
+    statement: Statement | None = None
+    depends_on: Topic | None = None
+    trigger: Trigger | None = None
+    # The day for which a plan is arranged.
+    due: date | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether its value, and the way in which that is said, are all there is to confirm."""
+        return self.statement in (None, "disputed") and not (self.depends_on or self.due)
 
 
 @dataclass(frozen=True)
@@ -35,14 +65,10 @@ class BriefEvent:
     # Titles of its causes that are told by this session.
     causes: tuple[str, ...]
     facts: tuple[BriefFact, ...]
-
-
-@dataclass(frozen=True)
-class Topic:
-    """A ledger key or an unknown, without any value."""
-
-    key: str
-    about: str
+    # Earlier values that come up again, as things of the past.
+    recalls: tuple[BriefFact, ...] = ()
+    # Keys that lapse, or that a rule sets, because of it. The chat must not say so.
+    implies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,10 +93,32 @@ class Brief:
     unknowns: tuple[Topic, ...]
     # How many event sessions, or for a filler how many fillers, come before it.
     ordinal: int
+    # The others who are named in its events, and those who are named only in its background.
+    people: tuple[OtherPerson, ...] = ()
+    background_people: tuple[OtherPerson, ...] = ()
+    # Topics that must not come up at all. Bounded, the most relevant first.
+    unspoken: tuple[Topic, ...] = ()
+
+    @property
+    def facts(self) -> tuple[BriefFact, ...]:
+        return tuple(fact for event in self.foreground for fact in event.facts)
+
+    @property
+    def recalls(self) -> tuple[BriefFact, ...]:
+        return tuple(fact for event in self.foreground for fact in event.recalls)
 
     @property
     def is_filler(self) -> bool:
         return not self.foreground
+
+    def story_text(self) -> str:
+        """What the bible wrote for this session, and a chat may therefore quote, however odd it looks."""
+        parts = [text for p in (self.persona, self.partner) if p for text in (p.name, p.summary)]
+        for event in (*self.foreground, *self.background):
+            parts += [event.title, event.detail, event.photo or "", *event.causes]
+        parts += [text for f in (*self.facts, *self.recalls) for text in (f.about, f.value, *f.aliases)]
+        parts += [text for person in self.people for text in (person.name, *person.aliases)]
+        return "\n.\n".join(parts)
 
     def speaker_of(self, turn: int) -> Role:
         """Speakers alternate, from the opener."""
@@ -84,13 +132,13 @@ class Brief:
         """
         return {
             "its events": [_EVENT.of(event) for event in self.foreground],
-            "its facts": [_FACT.of(fact) for event in self.foreground for fact in event.facts],
+            "its facts": [_FACT.of(fact) for fact in self.facts],
             "its time": self.start.isoformat(),
             "the persona": (_person(self.persona), self.partner and _person(self.partner)),
             "the language": self.language,
             "--turns": self.turn_count,
             "--seed": (self.seed, self.key, self.opener),
-        }
+        } | ({"its people": [_person(person) for person in self.people]} if self.people else {})
 
 
 class _Hashed(NamedTuple):
@@ -105,7 +153,7 @@ class _Hashed(NamedTuple):
 
     def of(self, record: BriefEvent | BriefFact) -> tuple[object, ...]:
         named = {
-            field.name: getattr(record, field.name)
+            field.name: _plain(getattr(record, field.name))
             for field in fields(record)
             if field.name not in self.released + self.context and getattr(record, field.name) != field.default
         }
@@ -116,6 +164,12 @@ _EVENT = _Hashed(("id", "title", "detail", "teller", "date", "precision", "photo
 _FACT = _Hashed(("key", "about", "value", "aliases", "kind", "speaker", "ended", "outdated"), ("replaces",))
 
 
-def _person(person: Person) -> dict[str, object]:
+def _plain(value: object) -> object:
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return _FACT.of(value) if isinstance(value, BriefFact) else value
+
+
+def _person(person: Person | OtherPerson) -> dict[str, object]:
     released = {"name": person.name, "summary": person.summary, "pronouns": person.pronouns}
     return person.model_dump(mode="json", exclude_defaults=True) | released

@@ -5,7 +5,7 @@ braces, and `{{when:ID|upper}}` or `|lower` fixes a phrase's first letter and fo
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -21,6 +21,12 @@ _STRAY = re.compile(
     r"|[{｛]{1,2}when[:：][^{}｝\n]{0,80}[}｝]{0,2}"
     r"|[\[<]{1,2}when[:：][^\s\]>]{1,80}[\]>]{1,2}"
     r"|\bwhen[:：][^\s{}]{1,80}\}\}",
+    re.IGNORECASE,
+)
+# A placeholder that has lost its braces, or has other brackets or another separator in their place.
+BARE = re.compile(
+    r"(?P<open>[{｛\[(<（]{1,2} ?)?(?<![A-Za-z])when(?P<link> ?[:：=] ?|[_-]| )(?P<id>\w+(?:[-.]\w+)*)"
+    r"(?(open) ?[}｝\])>）]{0,2}|[}｝]{0,2})",
     re.IGNORECASE,
 )
 
@@ -52,6 +58,25 @@ def placeholder_ids(raw_text: str) -> list[str]:
 def stray_markup(raw_text: str) -> list[str]:
     """What looks like an attempt at a placeholder, and is none."""
     return _STRAY.findall(_MARKUP.sub("\n", raw_text))
+
+
+def bare_placeholders(raw_text: str, event_ids: Container[str], quoted: str) -> list[str]:
+    """Slips such as `when:sign-lease`, other than those that `stray_markup` finds."""
+    text = _STRAY.sub("\n", _MARKUP.sub("\n", raw_text))
+    return [match[0] for match in BARE.finditer(text) if is_slip(match, match["id"] in event_ids, quoted)]
+
+
+def is_slip(match: re.Match[str], names_an_event: bool, quoted: str) -> bool:
+    """Tells a match of `BARE` from prose, such as "guess when: tomorrow", and from `quoted`."""
+    if f"when{match['link']}{match['id']}".casefold() in quoted.casefold():
+        return False
+    link, looks_like_an_id = match["link"], bool(re.search(r"[a-z][-_][a-z0-9]", match["id"]))
+    if link == ":" and not match["id"][0].isdigit():
+        return True
+    if link == " ":
+        is_bracketed = bool(match["open"]) and match.end() > match.end("id")
+        return names_an_event and is_bracketed
+    return names_an_event and (looks_like_an_id or bool(match["open"]) or link in ("_", "-", "：", ":", "="))
 
 
 def split(raw_text: str) -> Iterator[str | Placeholder]:

@@ -11,6 +11,7 @@ from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.briefing import build_briefs
 from loom_pipeline.timeline.calendar import Calendar
 from loom_pipeline.timeline.schedule import build_calendar
+from loom_pipeline.timeline.unspoken import Unspoken
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +27,11 @@ class StoryPlan:
     @cached_property
     def briefs(self) -> tuple[Brief, ...]:
         """One for each session, by index."""
-        return build_briefs(self.bible, self.settings, self.ledger, self.calendar)
+        return build_briefs(self.bible, self.settings, self.ledger, self.calendar, self.unspoken)
+
+    @cached_property
+    def unspoken(self) -> Unspoken:
+        return Unspoken(self.ledger, self.calendar)
 
 
 def plan_story(name: str, bible: Bible, settings: Settings) -> StoryPlan:

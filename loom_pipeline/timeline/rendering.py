@@ -19,7 +19,7 @@ def render_turns(plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn]) -> tuple
     """A placeholder for an event that is unknown, or not yet told, stays as typed: the gates report it."""
     turns = []
     for turn, at in zip(raw, _turn_times(brief, len(raw)), strict=False):
-        text, times = (turn.text, ()) if turn.agent else _render_text(plan, brief, turn.text)
+        text, times = (turn.text, ()) if turn.agent else _render_text(plan, brief, turn)
         pictured = _told_event(plan, brief, turn.photo_of) if turn.photo_of else None
         caption = pictured.photo if pictured else None
         turns.append(
@@ -48,17 +48,17 @@ def _turn_times(brief: Brief, count: int) -> list[datetime]:
     return [brief.start + offset for offset in offsets]
 
 
-def _render_text(plan: StoryPlan, brief: Brief, raw_text: str) -> tuple[str, tuple[TimeMention, ...]]:
+def _render_text(plan: StoryPlan, brief: Brief, raw: RawTurn) -> tuple[str, tuple[TimeMention, ...]]:
     wording = plan.language.time
     done, pending = "", ""
     mentions: list[TimeMention] = []
     to_mend_after = None
-    for piece in split(raw_text):
+    for piece in split(raw.text):
         if not isinstance(piece, Placeholder):
             pending += wording.mend_after(to_mend_after, piece) if to_mend_after else piece
             to_mend_after = None
         elif event := _told_event(plan, brief, piece.event_id):
-            phrase = _phrase(plan, brief, event)
+            phrase = _phrase(plan, brief, event, raw.edition)
             if piece.case is None:
                 pending, to_mend_after = wording.mend_before(pending, phrase), phrase
             done += pending
@@ -71,11 +71,15 @@ def _render_text(plan: StoryPlan, brief: Brief, raw_text: str) -> tuple[str, tup
     return done + pending, tuple(mentions)
 
 
-def _phrase(plan: StoryPlan, brief: Brief, event: Event) -> str:
-    phrases = plan.language.time.phrases(
-        plan.calendar.event_dates[event.id], event.precision, said_on=brief.start.date()
-    )
-    return seeded_random(brief.seed, brief.key, event.id, "phrase").choice(phrases)
+def _phrase(plan: StoryPlan, brief: Brief, event: Event, edition: int) -> str:
+    """Stored sessions of the first edition keep their phrases, however stiff."""
+    moment = plan.calendar.event_dates[event.id], event.precision, brief.start.date()
+    draw = seeded_random(brief.seed, brief.key, event.id, "phrase")
+    phrase = draw.choice(plan.language.time.phrases(*moment))
+    if edition == 1:
+        return phrase
+    spoken = plan.language.time.spoken_phrases(*moment)
+    return phrase if phrase in spoken else draw.choice(spoken)
 
 
 def _told_event(plan: StoryPlan, brief: Brief, event_id: str) -> Event | None:

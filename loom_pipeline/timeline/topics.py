@@ -1,7 +1,7 @@
 """Choosing the few topics, of perhaps thousands, that bear on one session."""
 
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain, islice
 
 from loom_pipeline.languages.words import Words
@@ -26,13 +26,19 @@ class TopicShelf:
         self._topics[topic.key] = topic
         self._topics.move_to_end(topic.key)
 
-    def pick(self, text: str, first: Iterable[str] = (), without: Iterable[str] = ()) -> tuple[Topic, ...]:
+    def pick(
+        self,
+        text: str,
+        first: Iterable[str] = (),
+        without: Iterable[str] = (),
+        only: Callable[[str], bool] = lambda _: True,
+    ) -> tuple[Topic, ...]:
         """The keys in `first`, then the topics that share words with `text`, then the most recent."""
         seen = set(without)
         related = self._related(text) if len(self._topics) > self._limit else []
 
         def is_new(key: str) -> bool:
-            new = key in self._topics and key not in seen
+            new = key in self._topics and key not in seen and only(key)
             seen.add(key)
             return new
 

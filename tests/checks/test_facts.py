@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from loom_pipeline.checks.facts import check_facts, confirming_turns
+from loom_pipeline.checks.facts import confirming_turns
+from loom_pipeline.checks.statements import check_facts
 from loom_pipeline.checks.values import ValueFinder, apply_labels
 from loom_pipeline.languages import get_language
 from loom_pipeline.story.session import AgentTrace, Analysis, TimeMention, Turn, ValueLabel

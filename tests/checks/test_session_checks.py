@@ -62,7 +62,8 @@ def test_what_people_really_type_passes(text):
 
 
 def test_count_and_alternation():
-    assert found(script(LEASE[:3])) == [("turn-count", "error", None)]
+    assert found(script(LEASE[:3])) == [("turn-short", "warning", None)]
+    assert ("turn-count", "error", None) in found(script(LEASE[:1]))
     assert found(script(LEASE, {2: {"speaker": "assistant"}})) == [("turn-order", "error", 2)]
     assert ("turn-count", "error", None) in found([])
 

@@ -216,3 +216,44 @@ def test_only_the_teller_dates_an_event():
 def test_chinese_sessions_get_the_same_checks(text, codes, is_dated):
     assert [finding.code for finding in check(text, ZH)] == codes
     assert bool(dating_turns(ZH, "lease", turns_of(text, ZH))) is is_dated
+
+
+def check_chat(story, *texts, edition=2):
+    brief = story.briefs[0]
+    raw = [RawTurn(speaker=brief.speaker_of(n), text=text) for n, text in enumerate(texts)]
+    findings = check_times(story, brief, render_turns(story, brief, raw), [edition] * len(raw))
+    return [(finding.code, finding.severity) for finding in findings]
+
+
+@pytest.mark.parametrize(
+    ("story", "texts"),
+    [
+        (EN, ["I bought a kiln. That was three weeks ago."]),
+        (EN, ["I bought a used kiln! It all happened last month, actually."]),
+        (EN, ["I bought the kiln {{when:kiln}}. Wow. Three weeks ago."]),
+        (EN, ["We were bored, so I bought a kiln. This was back in January."]),
+        (EN, ["I bought a kiln.", "Oh! When was that?", "Three weeks ago."]),
+        (ZH, ["我收养了流浪猫。那是三周前的事了。"]),
+    ],
+)
+def test_a_time_that_points_back_dates_the_event_before_it(story, texts):
+    assert check_chat(story, *texts) == [("event-date", "error")]
+    assert check_chat(story, *texts, edition=1) == [("event-date", "warning")]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["I bought a kiln. That was yesterday."],
+        ["I bought a kiln. My old one cracked. That was three weeks ago."],
+        ["I bought a kiln.", "Was that last month?"],
+        ["I bought a kiln.", "When will you?", "Next week."],
+        ["I bought a kiln {{when:kiln}}. What a day today."],
+        ["I bought a kiln {{when:kiln}}.", "How are you today"],
+        ["I bought a kiln {{when:kiln}}. It's Wednesday already."],
+        ["I bought a kiln {{when:kiln}}. Last month was really good."],
+        ["I bought a kiln {{when:kiln}}. I was here last week."],
+    ],
+)
+def test_a_time_of_something_else_is_left_alone(texts):
+    assert check_chat(EN, *texts) == []

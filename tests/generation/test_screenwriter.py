@@ -126,7 +126,8 @@ def test_slips_of_form_are_mended_without_a_re_ask(model_server):
 @pytest.mark.parametrize(
     ("spoil", "quoted"),
     [
-        (lambda data: data["turns"].pop(), "9 turns instead of 10"),
+        (lambda data: data.update(turns=data["turns"][:7]), "7 turns instead of 10"),
+        (lambda data: data["turns"][3].update(text="And when:rent-rise?"), "without its braces"),
         (lambda data: data["turns"][3].update(speaker="The landlord"), "Turn 4"),
         (lambda data: data["turns"][3].update(text="And {{when:rent-rise}}?"), "does not exist"),
         (lambda data: data["turns"][3].update(text="Today is 31 February."), "31 February"),
@@ -142,13 +143,42 @@ def test_a_fault_gets_a_corrective_re_ask(model_server, spoil, quoted):
     assert report.findings == ()
 
 
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "when:buy-kiln",
+        "When: buy_kiln",
+        "(when:buy-kiln)",
+        "[when:buy-kiln]",
+        "{{when buy-kiln}}",
+        "when_buy-kiln",
+    ],
+)
+def test_a_placeholder_without_its_braces_is_mended(model_server, slip):
+    model_server.intercept = editing(lambda data: data["turns"][0].update(text=f"I bought a kiln {slip}."))
+    raw, _ = write(model_server, studio(), index=1)
+    assert (raw[0].text, len(model_server.requests)) == ("I bought a kiln {{when:buy-kiln}}.", 1)
+
+
+@pytest.mark.parametrize("missing", [1, 2])
+def test_a_session_a_little_short_is_kept_only_if_it_says_its_facts(model_server, missing):
+    def shorten(data, value="640"):
+        data["turns"] = [t | {"text": t["text"].replace("640", value)} for t in data["turns"][:-missing]]
+
+    model_server.intercept = editing(shorten)
+    _, report = write(model_server, studio())
+    assert ([f.code for f in report.findings], len(model_server.requests)) == (["turn-short"], 1)
+    model_server.intercept = editing(lambda data: shorten(data, "some"), times=3)
+    assert [f.code for f in write(model_server, studio())[1].findings] == ["turn-count", "fact-unsaid"]
+
+
 def test_a_try_with_warnings_beats_a_later_one_with_an_error(model_server):
     def spoil(data):
         if len(model_server.requests) == 1:
             for turn in data["turns"]:
                 turn["text"] = turn["text"].replace("640", "some").replace("{{when:sign-lease}}", "")
         else:
-            data["turns"].pop()
+            del data["turns"][7:]
 
     model_server.intercept = editing(spoil, times=3)
     _, report = write(model_server, studio())

@@ -12,6 +12,8 @@ class Phrasebook:
     facts: tuple[str, ...]
     past: tuple[str, ...]
     ended: tuple[str, ...]
+    # Corrections, rules and the like. The analyzer knows each by its words after the last field.
+    statements: dict[str, str]
     # A remark is one choice from each of these, in order.
     parts: tuple[str, ...]
 
@@ -33,6 +35,15 @@ ENGLISH = Phrasebook(
     facts=("As it stands, {about} is {value}.", "Oh, and {about} is {value}.", "So {about} is {value}."),
     past=("Back then, {about} used to be {value}.",),
     ended=("As for {about}, it is no longer {value}.",),
+    statements={
+        "corrected": "As for {0}, what I told you before was a mistake.",
+        "forgotten": "As for {0}, please forget what I told you.",
+        "cancelled": "As for {0}, it has been called off.",
+        "done": "As for {0}, it has taken place.",
+        "rule": "If {0} becomes {1}, then {2} will be {3}, for certain.",
+        "plan": "So {0} is set for {1}, as arranged.",
+        "depends": "Mind, {0} rests on {1}, and lasts only as long as that does.",
+    },
     parts=(
         """Honestly,|Anyway,|Mind you,|Oddly enough,|To be fair,|All the same,|Frankly,|Then again,|In a way,|
         Besides,|On reflection,|Granted,|If anything,|Either way,|Somehow|Admittedly,|Between us,""",
@@ -54,6 +65,15 @@ CHINESE = Phrasebook(
     facts=("{about}是{value}。", "对了，{about}是{value}。", "顺便说一下，{about}就是{value}。"),
     past=("{about}以前是{value}。",),
     ended=("{about}已经不再是{value}了。",),
+    statements={
+        "corrected": "关于{0}，我上回讲的是错的。",
+        "forgotten": "关于{0}，请把我讲过的忘掉。",
+        "cancelled": "{0}已经取消了。",
+        "done": "{0}已经办完了。",
+        "rule": "如果{0}变成{1}，{2}就是{3}，这是定好的。",
+        "plan": "{0}定在{1}，都安排好了。",
+        "depends": "{0}取决于{1}，那个一变就作废。",
+    },
     parts=(
         "说实话，|不过，|其实，|话说回来，|仔细想想，|反正，|怎么说呢，|说来也怪，|总之，|依我看，|老实讲，|你别说，",
         "这种事情|那些琐事|来回折腾|收拾残局|干等着|瞎琢磨|临时变卦|从头再来|拿主意|理清头绪|抄近路|抠细节",

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
-from loom_pipeline.story.bible import Fact, Person, Unknown
+from loom_pipeline.hashing import digest
+from loom_pipeline.story.bible import Condition, Fact, OtherPerson, Person, Unknown
 from tests.timeline.plans import event, events_on, plan
 
 
@@ -93,3 +94,51 @@ def test_only_a_partner_may_open_in_the_users_place():
     assert {brief.opener for brief in plan(events).briefs} == {"user"}
     together = plan(events, bible={"partner": Person(name="Rui")})
     assert {brief.opener for brief in together.briefs} == {"user", "assistant"}
+
+
+def test_an_unknown_is_named_only_once_the_story_has_come_to_it():
+    events = [
+        event("plot", 0, title="Ines finds a plot"),
+        event("show", 90, title="Ines enters a honey show"),
+    ]
+    unknowns = [
+        Unknown(key="judge", about="the judge at the honey show"),
+        Unknown(key="age", about="Ines's age"),
+    ]
+    briefs = plan(events, bible={"unknowns": unknowns}).briefs
+    assert [{topic.key for topic in brief.unknowns} for brief in briefs] == [{"age"}, {"age", "judge"}]
+
+
+def test_a_brief_introduces_the_people_whom_it_names_and_no_others():
+    people = [OtherPerson(name="Odile", summary="Her sister", aliases=["Dili"]), OtherPerson(name="Rui")]
+    events = [event("a", 0, title="Dili visits"), event("b", 40, facts=rent("Rui"))]
+    first, second = plan(events, bible={"people": people}).briefs
+    assert (first.people, first.background_people) == ((people[0],), ())
+    assert (second.people, second.background_people) == ((people[1],), (people[0],))
+
+
+def test_uneven_sessions_keep_their_lengths_and_have_room_for_their_facts():
+    events = events_on(*range(0, 800, 20))
+    lengths = [brief.turn_count for brief in plan(events, bible={"turn_spread": 0.8}, turns=20).briefs]
+    assert len(set(lengths)) > 8
+    assert 17 < sum(lengths) / len(lengths) < 23
+    facts = [Fact(key=f"k{n}", about=f"matter {n}", value=f"v{n}") for n in range(9)]
+    crowded = plan([event("e1", 20, facts=facts), *events[2:]], bible={"turn_spread": 0.8}, turns=20)
+    assert [brief.turn_count for brief in crowded.briefs] == [40, *lengths[2:]]
+
+
+def test_each_new_key_makes_its_session_stale():
+    def content(*facts, **fields):
+        earlier = [Fact(key="town", about="the town", value="Porto"), *rent("1 euro")]
+        events = [event("a", 0, facts=earlier), event("b", 40, facts=rent("2 euros"))]
+        return digest(plan([*events, event("c", 80, facts=facts, **fields)]).briefs[-1].own_content())
+
+    variants = [
+        content(*rent("3 euros")),
+        content(*rent("3 euros"), recalls=["rent"]),
+        content(*rent("3 euros", change="corrected")),
+        content(*rent("3 euros", depends_on="town")),
+        content(*rent("3 euros", condition=Condition(key="town", value="Faro"))),
+        content(*rent("3 euros", condition=Condition(key="town", value="Braga"))),
+    ]
+    assert len(set(variants)) == len(variants)

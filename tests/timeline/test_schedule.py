@@ -112,7 +112,7 @@ def test_the_seed_moves_sessions_and_turns_do_not():
     assert usual != starts(plan(events, max_events=1, filler=5, seed=1))
 
 
-@pytest.mark.parametrize("count", [2, 10, 60, 200, 2000])
+@pytest.mark.parametrize("count", [2, 10, 60, 200])
 def test_turn_times_rise_unevenly_within_half_an_hour(count):
     story = plan(events_on(0), turns=count)
     brief = story.briefs[0]

@@ -76,3 +76,30 @@ def test_gold_answers(code, answers):
     wording = get_language(code).time
     dates = [wording.answer(date(2025, 1, 2), precision) for precision in ("day", "week", "month")]
     assert [*dates, wording.days(1), wording.days(41)] == answers
+
+
+@pytest.mark.parametrize(
+    ("code", "day", "precision", "said_on", "phrases"),
+    [
+        ("en", 15, "week", 15, ["this weekend"]),
+        ("en", 11, "week", 15, ["earlier this week"]),
+        ("en", 12, "week", 12, ["this week"]),
+        ("en", 8, "week", 15, ["last weekend"]),
+        ("zh", 11, "week", 15, ["这周", "这个星期"]),
+        ("en", 11, "day", 15, ["four days ago"]),
+        ("en", 2, "day", 15, ["on 2 June", "on June 2nd", "on the 2nd of June"]),
+    ],
+)
+def test_a_person_counts_back_to_what_is_near(code, day, precision, said_on, phrases):
+    wording = get_language(code).time
+    assert wording.spoken_phrases(date(2025, 6, day), precision, date(2025, 6, said_on)) == phrases
+
+
+def test_a_plans_date_has_its_year_unless_it_is_soon():
+    due = get_language("en").time.due
+    days = [date(2025, 5, 7), date(2025, 12, 7), date(2025, 2, 7)]
+    assert [due(day, said_on=date(2025, 3, 1)) for day in days] == [
+        "7 May",
+        "7 December 2025",
+        "7 February 2025",
+    ]

@@ -6,11 +6,21 @@ from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
 from loom_pipeline.generation.draft.cast import Cast
+from loom_pipeline.generation.draft.frames import is_framed
 from loom_pipeline.generation.draft.mood import read_news
 from loom_pipeline.generation.draft.phrasebook import read_phrases
 from loom_pipeline.generation.draft.retelling import notes
 from loom_pipeline.languages.en import lexicon
-from loom_pipeline.story.session import Analysis, Observation, Stance, Tone, Turn, ValueLabel, ValueMention
+from loom_pipeline.story.session import (
+    Analysis,
+    Confirmation,
+    Observation,
+    Stance,
+    Tone,
+    Turn,
+    ValueLabel,
+    ValueMention,
+)
 from loom_pipeline.timeline.brief import Brief, BriefEvent
 
 _SUMMARY_CHARACTERS = 100
@@ -64,11 +74,12 @@ def analyze_session(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Analysis
         tone=_tone(events),
         observations=(*observations, *_stated_facts(brief, turns, labels)),
         labels=labels,
+        confirmations=tuple(_confirmations(cast, brief, turns)),
     )
 
 
 def _labels(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Iterator[ValueLabel]:
-    due = {(fact.key, fact.value): fact.about for event in brief.foreground for fact in event.facts}
+    due = {(fact.key, fact.value): fact.about for fact in (*brief.facts, *brief.recalls)}
     for position, turn in enumerate(turns):
         stances: dict[tuple[str, str], Stance] = {}
         for mention in turn.values:
@@ -78,6 +89,17 @@ def _labels(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Iterator[ValueLa
                 stances[identity] = stance
         for (key, value), stance in stances.items():
             yield ValueLabel(turn=position, key=key, value=value, stance=stance)
+
+
+def _confirmations(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Iterator[Confirmation]:
+    """It knows a statement only in the writer's own frame. Of several, that with the topic's words counts."""
+    content = cast.plan.language.words.content
+    for number, fact in enumerate(brief.facts):
+        own = [] if fact.is_plain else [n for n, turn in enumerate(turns) if turn.speaker == fact.speaker]
+        if framed := [position for position in own if is_framed(fact, turns[position].text)]:
+            words = set(content(f"{fact.about} {fact.value}"))
+            best = max(framed, key=lambda position: len(words.intersection(content(turns[position].text))))
+            yield Confirmation(fact=number, turn=best)
 
 
 def _stance(cast: Cast, turn: Turn, mention: ValueMention, due_about: str | None) -> Stance:
@@ -91,6 +113,8 @@ def _stance(cast: Cast, turn: Turn, mention: ValueMention, due_about: str | None
     needed = 0 if due_about and not language.values.is_common(mention.quote) else 1 if due_about else 2
     is_elsewhere = _SOMEONE_ELSES.search(before.lower()) and len(shared) < len(topic)
     if is_elsewhere or len(shared) < min(needed, len(topic) if due_about else max(len(topic), 1)):
+        return "unrelated"
+    if not due_about and cast.plan.ledger.people.named(mention.value) and len(shared) < len(topic):
         return "unrelated"
     return language.values.read(turn.text, mention.start, end, about)
 
@@ -114,7 +138,7 @@ def _stated_facts(brief: Brief, turns: Sequence[Turn], labels: Sequence[ValueLab
     }
     for fact in (fact for event in brief.foreground for fact in event.facts):
         turn = stated.get((fact.key, fact.value, fact.speaker))
-        if turn is not None and not (fact.ended or fact.outdated):
+        if turn is not None and not (fact.ended or fact.outdated or fact.trigger):
             link = " now include" if fact.kind == "list" and notes.is_plural_phrase(fact.about) else ":"
             yield Observation(
                 speaker=fact.speaker, text=notes.as_sentence(f"{fact.about}{link} {fact.value}"), turn=turn

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from loom_pipeline.generation.draft.cast import Cast
+from loom_pipeline.generation.draft.frames import frames_of
 from loom_pipeline.generation.draft.phrasebook import Dealer, read_phrases
 from loom_pipeline.generation.draft.retelling import notes
 from loom_pipeline.generation.draft.retelling.plain_facts import is_measure, plain_fact, without_owner
@@ -69,6 +70,31 @@ class Statements:
         return escape(notes.mid_sentence(retold.text, self._cast.names)) if retold.has_verb else None
 
     def state(self, fact: BriefFact, event: BriefEvent, was_asked: bool = False) -> str:
+        """A correction is announced before its value, and a dependence follows it."""
+        if fact.is_plain:
+            return self._value(fact, event, was_asked)
+        said = {name: self._fill(frame, fact, event) for name, frame in frames_of(fact).items()}
+        depends = said.pop("depends", "")
+        if fact.due and fact.value:
+            said["value"] = escape(notes.as_sentence(f"One more detail of it: {fact.value}"))
+        elif fact.value and not fact.trigger:
+            said["value"] = self._value(fact, event, was_asked)
+        return " ".join(filter(None, [*said.values(), depends]))
+
+    def _fill(self, frame: str, fact: BriefFact, event: BriefEvent) -> str:
+        def topic(about: str) -> str:
+            return self._topic(about, fact.speaker, event.teller)
+
+        words = {"about": topic(fact.about), "value": fact.value}
+        if fact.trigger:
+            words |= {"trigger_about": topic(fact.trigger.about), "trigger_value": fact.trigger.value}
+        if fact.depends_on:
+            words["base"] = topic(fact.depends_on.about)
+        if fact.due:
+            words["day"] = self._language.time.due(fact.due, self._brief.start.date())
+        return escape(notes.as_sentence(frame.format(**words)))
+
+    def _value(self, fact: BriefFact, event: BriefEvent, was_asked: bool) -> str:
         """In the plainest wording that code still reads as meant."""
         wanted = "ended" if fact.ended else "past" if fact.outdated else "asserted"
         for frame, words in self._wordings(fact, event, was_asked):
@@ -99,6 +125,8 @@ class Statements:
     ) -> Iterator[tuple[str, dict[str, str]]]:
         """Frames with their words, the most natural first."""
         about, change = self._topic(fact.about, fact.speaker, event.teller), _change(fact)
+        if fact.kind == "amount":
+            yield self._dealer.phrase("facts.amount"), {"about": about}
         may_be_brief = self._cast.is_telltale(fact.value) and not _OTHER_PEOPLE.search(about)
         if (advice := self._advice(fact, fact.speaker)) and not (fact.ended or fact.outdated):
             is_brief = was_asked and may_be_brief
@@ -112,7 +140,7 @@ class Statements:
         change = _change(fact)
         was_once = bool(_HAPPENED_ONCE.search(about))
         # The title has just said what the price or the score is of, unless another fact has come between.
-        follows_title = may_be_brief and fact == event.facts[0]
+        follows_title = may_be_brief and fact in event.facts[:1]
         if follows_title and (parts := without_owner(about)) and self._is_in_title(parts[1], event):
             about, was_once = parts[0], is_measure(parts[0])
         is_plural = notes.is_plural_phrase(about)
@@ -170,11 +198,13 @@ class Statements:
         if self._language.dates.find(sentence, today):
             return False
         plan = self._cast.plan
-        allowed = {fact.value for fact in due if not (fact.ended or fact.outdated)}
+        allowed = {fact.value for fact in due if not (fact.ended or fact.outdated) and _may_be_repeated(fact)}
         return all(
             mention.value in allowed
             or any(
                 entry.value == mention.value
+                and entry.kind != "amount"
+                and not plan.unspoken.reason(entry.key, self._brief.index)
                 and plan.calendar.told_in[entry.event_id].index < self._brief.index
                 for entry in plan.ledger.holding(mention.key, (today - plan.bible.start_date).days)
             )
@@ -202,6 +232,11 @@ class Statements:
         characters = self._cast.characters
         listener = characters["assistant" if speaker == "user" else "user"]
         return Voice(characters[speaker], listener, "speaker" if speaker == teller else "listener")
+
+
+def _may_be_repeated(fact: BriefFact) -> bool:
+    """Said outside its own sentence, a rule's value would seem to hold, and an amount would count twice."""
+    return not fact.trigger and fact.kind != "amount"
 
 
 def _change(fact: BriefFact) -> str:

@@ -26,7 +26,7 @@ class Telling:
         points = [Point("headline", headline, self._cast.is_first_use(event, event.title))]
         if detail:
             points.append(Point("detail", detail, self._cast.is_first_use(event, event.detail)))
-        for fact in event.facts:
+        for fact in (*event.facts, *event.recalls):
             if fact.speaker == event.teller:
                 is_fresh = self._cast.is_first_use(event, (fact.about, fact.value, fact.ended))
                 points.append(Point("fact", self._statements.state(fact, event), is_fresh, fact))
@@ -98,6 +98,8 @@ class Telling:
             kind = f"detail.{news.mood}"
         elif news.mood == "grave":
             kind = "fact.grave"
+        elif not point.fact.is_plain or point.fact.kind == "amount":
+            kind = "fact.state"
         elif point.fact.ended or point.fact.replaces or point.fact.outdated:
             kind = "fact.ended" if point.fact.ended else "fact.changed"
         else:

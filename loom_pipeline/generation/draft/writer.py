@@ -8,9 +8,10 @@ from loom_pipeline.generation.draft.phrasebook import Dealer, Phrasebook, join_p
 from loom_pipeline.generation.draft.small_talk import SmallTalk
 from loom_pipeline.generation.draft.statements import Statements
 from loom_pipeline.generation.draft.telling import Telling
+from loom_pipeline.generation.forgetting import without_forgotten
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.story.bible import Role
-from loom_pipeline.story.session import Analysis, RawTurn, Turn
+from loom_pipeline.story.session import CURRENT_EDITION, Analysis, RawTurn, Turn
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.placeholders import escape
 from loom_pipeline.timeline.plan import StoryPlan
@@ -35,7 +36,8 @@ class DraftWriter:
         return _Script(self._cast, self._book, assignment).turns()
 
     async def analyze(self, brief: Brief, turns: tuple[Turn, ...]) -> Analysis:
-        return analyze_session(self._cast, brief, turns)
+        analysis = analyze_session(self._cast, brief, turns)
+        return without_forgotten(self._cast.plan, self._cast.values, brief, analysis)
 
 
 class _Script:
@@ -59,7 +61,12 @@ class _Script:
             exchanges.append(self._talk.goodbye(exchanges[-1].speaker, is_heavy))
         exchanges[0].says.insert(0, self._greeting(brief.opener))
         return tuple(
-            RawTurn(speaker=brief.speaker_of(position), text=join_phrases(said), photo_of=photo)
+            RawTurn(
+                speaker=brief.speaker_of(position),
+                text=join_phrases(said),
+                photo_of=photo,
+                edition=CURRENT_EDITION,
+            )
             for position, (said, photo) in enumerate(weave(exchanges, brief.opener, brief.turn_count))
         )
 

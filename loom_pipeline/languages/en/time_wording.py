@@ -88,6 +88,14 @@ class EnglishTime(TimeWording):
         this_week = ["this week", "earlier this week"] if said_on.weekday() >= 2 else ["this week"]
         return {0: this_week, 1: ["last week"], 2: ["the week before last"]}.get(count, [])
 
+    def _weeks_before_sunday(self, count: int, day: date) -> list[str]:
+        is_weekend = day.weekday() >= 5
+        phrases = {0: ["this weekend"], 1: ["last weekend"]} if is_weekend else {0: ["earlier this week"]}
+        return phrases.get(count, [])
+
+    def _day_and_month(self, day: date) -> str:
+        return _spellings(day, yearless=True)[0]
+
     def _months_ago(self, count: int, said_on: date) -> list[str]:
         this_month = ["this month", "earlier this month"] if said_on.day > 7 else ["this month"]
         return {0: this_month, 1: ["last month"]}.get(count, [])

@@ -48,6 +48,13 @@ class ChineseTime(TimeWording):
     def _weeks_ago(self, count: int, said_on: date) -> list[str]:
         return list(_WEEKS_AGO.get(count, ()))
 
+    def _weeks_before_sunday(self, count: int, day: date) -> list[str]:
+        # In Chinese usage, Sunday ends the week.
+        return list(_WEEKS_AGO.get(count, ()))
+
+    def _day_and_month(self, day: date) -> str:
+        return self._on_day(day, yearless=True)[0]
+
     def _months_ago(self, count: int, said_on: date) -> list[str]:
         return list(_MONTHS_AGO.get(count, ()))
 

@@ -4,7 +4,8 @@ import json
 import re
 
 from loom_pipeline.languages.value_matching import REACH
-from tests.model_server.replies.screenwriter import QUOTED, language_named
+from tests.model_server.replies.screenwriter import QUOTED, language_named, read_note
+from tests.model_server.small_talk import PHRASEBOOKS
 
 _TURN = re.compile(r"^(\d+) (user|assistant): ?(.*)$", re.MULTILINE)
 _VALUE = re.compile(rf"^(\d+)\. turn (\d+), ({QUOTED}), subject: (.*)$", re.MULTILINE)
@@ -23,7 +24,7 @@ def reply(prompt):
         rf"^Write texts in ([^,]+),.*? is ({QUOTED})", prompt.system, re.MULTILINE
     ).groups()
     language = language_named(name)
-    topics, chat, listed, limit = prompt.user_text.split("\n\n")
+    topics, chat, listed, *claims, limit = prompt.user_text.split("\n\n")
     turns = _TURN.findall(chat)
     values = [
         (int(n), turns[int(t) - 1][2], json.loads(q), about) for n, t, q, about in _VALUE.findall(listed)
@@ -45,7 +46,21 @@ def reply(prompt):
         "labels": [{"value": n, "stance": _stance(language, *value)} for n, *value in values],
         "unplanned": _unplanned(language, json.loads(user), topics, turns, [value[2] for value in values]),
     }
+    if claims:
+        found = _TOPIC.findall(claims[0])
+        marks["claims"] = [{"claim": int(n), "turn": _turn_of(language, claim, turns)} for n, claim in found]
     return json.dumps(marks, ensure_ascii=False)
+
+
+def _turn_of(language, claim, turns):
+    """It knows a statement in the stand-in screenwriter's words, and a giveaway as "no longer"."""
+    book = PHRASEBOOKS[language.code]
+    kinds, quotes = read_note(claim)
+    if claim.startswith("Someone"):
+        needed = [book.ended[0].partition("{value}")[0].format(about=quotes[0])]
+    else:
+        needed = [*quotes, *(book.statements[kind].rpartition("}")[2] for kind in kinds)]
+    return next((int(n) for n, _, text in turns if all(each in text for each in needed)), 0)
 
 
 def _stance(language, text, quote, about):

@@ -14,6 +14,17 @@ _TELLER = re.compile(r"^Teller: (\w+)\..*? Placeholder: (.*)$", re.MULTILINE)
 _DETAIL = re.compile(r"^Detail: (.*)$", re.MULTILINE)
 _PHOTO = re.compile(rf'^Photo: .*"photo":({QUOTED})$', re.MULTILINE)
 _FACT = re.compile(rf"^Fact: (\w+) says ({QUOTED}), about ({QUOTED}) \((.*)\)$", re.MULTILINE)
+_SAY = re.compile(r"^Say: (\w+) (.*)$", re.MULTILINE)
+# The words by which a note or a claim shows its kind, once its quotations are taken out.
+CUES = {
+    "corrected": "was a mistake",
+    "forgotten": "to forget",
+    "cancelled": "is cancelled",
+    "done": "has taken place",
+    "rule": "says that if",
+    "plan": "is set for|as a date for which",
+    "depends": "rests on",
+}
 _LONGEST_DETAIL = 240
 
 
@@ -48,18 +59,35 @@ def _beats(notes, language, draw, with_details):
     """Each thing to say: its speaker, its text, and the event whose photo goes with it."""
     book = PHRASEBOOKS[language.code]
     for block in re.split(r"^Event \d+: ", notes, flags=re.MULTILINE)[1:]:
-        title = json.loads(block.partition("\n")[0]).rstrip(".!?。！？")
+        title = json.loads(block.partition("\n")[0]).rstrip(".!?。！？").replace("[…]", "it")
         teller, placeholder = _TELLER.search(block).groups()
         text = draw.choice(book.news).format(title=title, when=placeholder)
         detail = _DETAIL.search(block)
-        if detail and with_details and not language.dates.find(detail[1], date(2025, 1, 1)):
+        if (
+            detail
+            and with_details
+            and "[…]" not in detail[1]
+            and not language.dates.find(detail[1], date(2025, 1, 1))
+        ):
             text += book.gap + _opening_sentences(detail[1], book.stop)
         photo = _PHOTO.search(block)
         yield teller, text, photo and json.loads(photo[1])
         for speaker, value, about, manner in _FACT.findall(block):
             forms = {"no longer": book.ended, "only back then": book.past}.get(manner.partition(":")[0])
             fact = draw.choice(forms or book.facts).format(about=json.loads(about), value=json.loads(value))
-            yield speaker, fact, None
+            kinds, quotes = read_note(manner)
+            said = [book.statements[kind].format(json.loads(about), *quotes) for kind in kinds]
+            yield speaker, book.gap.join([fact, *said]), None
+        for speaker, note in _SAY.findall(block):
+            kinds, quotes = read_note(note)
+            yield speaker, book.gap.join(book.statements[kind].format(*quotes) for kind in kinds), None
+
+
+def read_note(note):
+    """The kinds of statement that it names, and its quotations."""
+    bare = re.sub(QUOTED, "", note)
+    kinds = [kind for kind, cue in CUES.items() if re.search(cue, bare)]
+    return kinds, [json.loads(quote) for quote in re.findall(QUOTED, note)]
 
 
 def _opening_sentences(detail, stop):

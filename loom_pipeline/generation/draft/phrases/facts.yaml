@@ -61,3 +61,16 @@ ask: ["Can you tell me {about}?", "Could you fill me in on {about}?", "What abou
 ask_advice: ["What {thing} would you {verb}{rest}?", "Which {thing} do you {verb}{rest}?"]
 advice: ["The {thing} I'd {verb}{rest} is {value}"]
 brief_advice: ["I'd {verb} {value}"]
+
+# Statements that are more than a value. The draft analyzer knows each by the words after its last field.
+amount: ["As for {about}, this time it came to {value}", "This time, {about} came to {value}"]
+statement:
+  corrected: ["I made a mistake in what I told you about {about}, so here is the correction"]
+  forgotten: ["Please forget what I told you about {about}, and never bring it up again"]
+  rule: ["If {trigger_about} becomes {trigger_value}, then {about} will be {value}, and that is settled"]
+  depends: ["That rests on {base}, and it only holds as long as that stays the same"]
+  plan: ["The date for {about} is {day}, all arranged"]
+  moved: ["The date for {about} has moved to {day}, all arranged"]
+  was_planned: ["Back then, the date for {about} was {day}, as first arranged"]
+  cancelled: ["As for {about}, it has been cancelled for good"]
+  done: ["As for {about}, it has now taken place"]

@@ -81,6 +81,10 @@ GRAMMAR = ClauseGrammar(
     limit_before=re.compile(rf"\b(?:{_PREPOSITION}|{_STILL_TO_COME}) (?:the )?$"),
     limit_after=re.compile(r"'s\b| onwards?\b| at the latest\b"),
     joiner=re.compile(" (?:on |in )?"),
+    points_back=re.compile(
+        r"\b(?:that|this|it)(?: \w+ly| all)? (?:was|happened|took place|(?:must|would) have been)"
+        r"(?: \w+ly| all| only| just| about| around| like| way| back| on| in)* $"
+    ),
     clash_before=re.compile(
         rf"\b(?:{_PREPOSITION} +\|(?:on|in|back)\b|(?:during|the|(?<!\ban )an?|my|our|your|every|"
         r"this past) +\|)"

@@ -38,6 +38,7 @@ GRAMMAR = ClauseGrammar(
     limit_before=re.compile("(?:自从|从|直到|截至|截止到?|等到|[推拖改延]到|比)$"),
     limit_after=re.compile("之前|以前|之后|以后|以来|为止|起(?![床来飞诉草])|开始就"),
     joiner=re.compile(" ?的?"),
+    points_back=re.compile("[那这](?:件?事儿?)?(?:都|已经|还|大概)*(?:是|发生在)$"),
     clash_before=re.compile(r"(?:每|上个|下个|这个|[\d一二三四五六七八九十]月)\|"),
     clash_after=re.compile(r"前\|[之以]?[前后](?![往后面来])|\|(?:天前|月份|年前)"),
 )
