@@ -91,8 +91,7 @@ def _report_outdated(stored: "Stored") -> None:
     name = stored.story.name
     try:
         home = Home.locate()
-        store = home.story_store(name)
-        if not (stored.added and home.exists and store.folder.exists()):
+        if not (stored.added and home.exists):
             return
 
         from loom_pipeline.orchestration.event_log import EventLog

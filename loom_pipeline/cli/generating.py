@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
-from loom_pipeline.cli.planning import opened_stories, warn_of_namesakes
+from loom_pipeline.cli.planning import opened_stories
 from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
 from loom_pipeline.cli.spending import describe_spending, warn_of_cost
@@ -18,10 +18,12 @@ from loom_pipeline.orchestration.story_pool import StoryPool
 from loom_pipeline.pipeline.choices import StoryFlags
 from loom_pipeline.pipeline.dataset_record import read_record
 from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.merging import standing_merge
 from loom_pipeline.pipeline.models import join_budget
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.outcome import Outcome
 from loom_pipeline.pipeline.publishing import refuse_foreign_files
+from loom_pipeline.pipeline.replacing import refuse_draft_over_model
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.providers.choice import require_key
@@ -38,21 +40,16 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
     pipelines, to_write = _prepare(sources, home, options)
     if options.force and to_write > 1:
         log.warning("If this run stops, go on with --cascade: --force would pay for finished sessions again.")
-    with open_instance(home):
-        budget = join_budget(home, batch, options)
-    pool = StoryPool(pipelines)
-    with (
-        pool.started() as wait,
-        showing_progress("sessions", to_write, lambda: pool.sessions_written, budget),
-    ):
-        outcomes = wait()
+    outcomes, spent = _run_stories(pipelines, to_write, home, batch, options)
     merged = []
     if len(sources) > 1 and any(outcome.published for outcome in outcomes):
-        merged = [run_merge(sources, home, options)]
+        standing = standing_merge(home, options)
+        merged = [
+            Outcome("dataset", notices=[*standing.notices]) if standing else run_merge(sources, home, options)
+        ]
         merged_names = read_record(OutputFolder(options.out_folder)).get("stories", [])
         if behind := [each.name for each in outcomes if not each.published and each.name in merged_names]:
             log.warning("The merged dataset still holds the earlier data of %s.", ", ".join(behind))
-    spent = budget.spent()
     for notice in dict.fromkeys(f"{o.name}: {notice}" for o in outcomes + merged for notice in o.notices):
         log.warning("%s", notice)
     _print_summary(outcomes, spent, options)
@@ -62,6 +59,24 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
     _raise_failures(outcomes + merged)
 
 
+def _run_stories(
+    pipelines: Sequence[StoryPipeline], to_write: int, home: Home, batch: str, options: RunOptions
+) -> tuple[list[Outcome], Usage]:
+    """A story with nothing to do gets no run and no process."""
+    standing = [pipeline.standing_outcome() for pipeline in pipelines]
+    with open_instance(home):
+        budget = join_budget(home, batch, options)
+    ran: list[Outcome] = []
+    if busy := [pipeline for pipeline, outcome in zip(pipelines, standing, strict=True) if not outcome]:
+        pool = StoryPool(busy)
+        with (
+            pool.started() as wait,
+            showing_progress("sessions", to_write, lambda: pool.sessions_written, budget),
+        ):
+            ran = wait()
+    return [outcome or ran.pop(0) for outcome in standing], budget.spent()
+
+
 def _prepare(
     sources: Sequence[StorySource], home: Home, options: RunOptions
 ) -> tuple[list[StoryPipeline], int]:
@@ -69,32 +84,36 @@ def _prepare(
     if options.write_only:
         if options.story_flags() != StoryFlags() or options.slice is not None:
             log.warning("--write-only uses the published data as it is, and ignores story and model flags.")
-        warn_of_namesakes(sources, home)
         refuse_foreign_files(sources, options)
         return [StoryPipeline(source, home, options) for source in sources], 0
     with opened_stories(sources, home, options) as pipelines:
         forecasts = [pipeline.forecast(in_full=False) for pipeline in pipelines]
+    for pipeline in pipelines:
+        pipeline.refuse_draft_over_model()
+    if all(pipeline.story.choices.provider.is_draft for pipeline in pipelines):
+        refuse_draft_over_model(options.out_folder, options)
     for forecast in forecasts:
         require_key(forecast.story.choices.provider)
-        _guard_paid_output(forecast.story, home, options)
+        _warn_of_paying_again(forecast.story, home, options)
     refuse_foreign_files(sources, options)
     warn_of_cost(sum(forecast.cost_usd for forecast in forecasts), options.spending_cap())
     return pipelines, sum(len(f.to_write) for f in forecasts)
 
 
-def _guard_paid_output(story: Story, home: Home, options: RunOptions) -> None:
+def _warn_of_paying_again(story: Story, home: Home, options: RunOptions) -> None:
     """With another Dagster home, the output folder is all that shows that a model wrote this story."""
     folder = options.folder_of(story.name)
     record = read_record(OutputFolder(folder))
     if story.earlier.provider or record.get("story") != story.name or not record.get("written_by_model"):
         return
-    unknown = f"A model wrote {story.name} in {folder}, but the Dagster home {home.path} does not know it"
-    if story.choices.provider.is_fallback:
-        raise InputError(
-            f"{unknown}, and no key is set. Set DAGSTER_HOME to the one that did, choose another --out, "
-            "or replace it with --provider draft."
+    if not story.choices.provider.is_draft:
+        log.warning(
+            "A model wrote %s in %s, but the Dagster home %s does not know it, so every session is written "
+            "anew. To reuse them, set DAGSTER_HOME.",
+            story.name,
+            folder,
+            home.path,
         )
-    log.warning("%s, so every session is written anew. To reuse them, set DAGSTER_HOME.", unknown)
 
 
 def _print_summary(outcomes: Sequence[Outcome], spent: Usage, options: RunOptions) -> None:

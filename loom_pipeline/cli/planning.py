@@ -20,7 +20,6 @@ from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.run_log import NO_LOG
 from loom_pipeline.pipeline.session_work import outdated_summaries
-from loom_pipeline.pipeline.story import remembered_flags
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.timeline.load import turns_needed
@@ -56,7 +55,6 @@ def opened_stories(
     sources: Sequence[StorySource], home: Home, options: RunOptions
 ) -> Iterator[list[StoryPipeline]]:
     """Raises the mistakes of all bibles at once."""
-    warn_of_namesakes(sources, home)
     with open_instance(home) if home.exists else nullcontext() as instance:
         run_log = EventLog(instance) if instance else NO_LOG
         pipelines = [StoryPipeline(source, home, options, run_log) for source in sources]
@@ -68,7 +66,12 @@ def opened_stories(
                 mistakes.append(str(error))
         if mistakes:
             raise InputError("\n".join(dict.fromkeys(mistakes)))
-        for story in (pipeline.story for pipeline in pipelines):
+        for pipeline in pipelines:
+            story, was = pipeline.story, pipeline.origin.flags
+            if Path(was.bible_path).resolve() != story.source.bible_path.resolve():
+                log.warning(
+                    "%s: goes on from the story that this home ran from %s.", story.name, was.bible_path
+                )
             for warning in story.loaded.warnings:
                 log.warning("%s", warning)
             if kept := [
@@ -76,22 +79,6 @@ def opened_stories(
             ]:
                 log.warning("%s: remembered %s", story.name, " ".join(kept))
         yield pipelines
-
-
-def warn_of_namesakes(sources: Sequence[StorySource], home: Home) -> None:
-    for source in sources:
-        earlier = remembered_flags(home.story_store(source.name))
-        if (
-            earlier
-            and Path(earlier.bible_path).exists()
-            and not source.bible_path.samefile(earlier.bible_path)
-        ):
-            log.warning(
-                "This home last ran a story named %s from %s. The two share their remembered flags and "
-                "published data. Rename one folder to keep them apart.",
-                source.name,
-                earlier.bible_path,
-            )
 
 
 def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:

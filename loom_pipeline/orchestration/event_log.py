@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import dagster as dg
 
 from loom_pipeline.pipeline.home import dagster_prefix
-from loom_pipeline.pipeline.run_log import LoggedSession
+from loom_pipeline.pipeline.run_log import LoggedRun, LoggedSession
 
 _PAGE_SIZE = 500
 
@@ -28,6 +28,23 @@ class EventLog:
     def latest(self, story_name: str, stage: str, label: str) -> str | None:
         record = latest_record(self.instance, story_name, stage)
         return text_of(record, label) if record else None
+
+    def runs(self, story_name: str) -> list[LoggedRun]:
+        records = [
+            record
+            for stage in ("bible", "qa")
+            for record in self.instance.fetch_materializations(
+                asset_key(story_name, stage), _PAGE_SIZE
+            ).records
+        ]
+        runs, release = [], None
+        for record in sorted(records, key=lambda each: -each.storage_id):
+            if flags := text_of(record, "flags"):
+                runs.append(LoggedRun(flags, release))
+                release = None
+            else:
+                release = release or text_of(record, "record")
+        return runs
 
     def position(self, story_name: str) -> object:
         records = (

@@ -2,11 +2,11 @@
 
 from loom_pipeline.checks.evidence import check_questions
 from loom_pipeline.checks.finding import errors_in
-from loom_pipeline.hashing import digest
-from loom_pipeline.pipeline.failures import GateFailed
+from loom_pipeline.pipeline import digests
+from loom_pipeline.pipeline.failures import GateFailed, listed
 from loom_pipeline.pipeline.freshness import Survey
+from loom_pipeline.pipeline.gated import GatedCorpus, Release
 from loom_pipeline.pipeline.models import ModelAccess
-from loom_pipeline.pipeline.release import GatedCorpus, Release, list_sessions
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.questions.build import build_questions
 from loom_pipeline.review.verdicts import apply_review
@@ -19,11 +19,11 @@ async def build_release(
     async with models.open(story.choices.provider) as (model,):
         asked = await build_questions(story.plan, gated.corpus, model, story.store)
     if errors := errors_in(check_questions(gated.corpus, asked.questions)):
-        lines = list_sessions([finding.message for finding in errors])
+        lines = listed([finding.message for finding in errors])
         raise GateFailed(f"{story.name}: questions failed the evidence gate.\n{lines}")
     rewritten = {(s.brief.key, version) for s in survey.states if s.take for version in s.take.replaces}
     reviewed = apply_review(story.review, gated.corpus, asked.questions, rewritten)
     asked = asked.model_copy(update={"questions": reviewed.questions})
-    edition = digest(gated.corpus.model_dump_json(), asked.questions)
+    edition = digests.edition(gated.corpus, asked)
     release = Release(sessions=gated, questions=asked, review=reviewed.counts, edition=edition)
     return release, (*asked.notices, *reviewed.notices)

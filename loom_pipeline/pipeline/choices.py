@@ -2,11 +2,13 @@
 
 import shlex
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from loom_pipeline.errors import InputError
+from loom_pipeline.pipeline.digests import story_key
 from loom_pipeline.providers.addresses import host_of, is_loopback
 from loom_pipeline.providers.choice import ProviderChoice, ProviderFlags, choose_provider, replay_choice
 from loom_pipeline.story.bible import SettingChoices
@@ -42,9 +44,19 @@ class Remembered(Record):
 
     name: str
     bible_path: str
+    # Empty as the first release stored it.
+    persona: str = ""
+    # The name that it was first run under, by which a replay agent knows its user.
+    first_name: str | None = None
+    # Set once the story has been found elsewhere.
+    moved_to: str | None = None
     settings: dict[str, RememberedFlag] = Field(default_factory=dict)
     provider: ProviderChoice | None = None
     replay: ProviderChoice | None = None
+
+    @property
+    def key(self) -> str:
+        return story_key(Path(self.bible_path), self.persona)
 
     def as_flags(self) -> list[str]:
         flags = [flag.as_typed(name) for name, flag in self.settings.items()]

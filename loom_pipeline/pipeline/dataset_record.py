@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from loom_pipeline.formats.output_folder import OutputFolder
-from loom_pipeline.pipeline.release import Release
+from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.corpus import DRAFT
 from loom_pipeline.version import __version__

@@ -1,11 +1,12 @@
 """What a run would do and cost, found without a model call and without changing the home."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from loom_pipeline.generation.model_writer import estimate_session_tokens
 from loom_pipeline.pipeline.freshness import SessionState, Survey
+from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.pipeline.options import RunOptions
-from loom_pipeline.pipeline.release import Release
 from loom_pipeline.pipeline.session_work import outdated_summaries
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.prices import estimate_cost
@@ -25,6 +26,8 @@ class Forecast:
     # The sessions that the run would work on.
     to_write: tuple[int, ...]
     cost_usd: float
+    # What each of those sessions would cost, by index. The rest is for questions.
+    costs: Mapping[int, float] = field(default_factory=dict)
 
 
 def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Release | None) -> Forecast:
@@ -34,11 +37,12 @@ def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Rele
         rewritten |= _cascade(story, survey, rewritten)
     states = [survey.states[index] for index in selected]
     to_write = [state for state in states if state.brief.index in rewritten or state.needs]
-    cost = sum(_session_cost(story, state, state.brief.index in rewritten) for state in to_write)
+    costs = {s.brief.index: _session_cost(story, s, s.brief.index in rewritten) for s in to_write}
+    cost = sum(costs.values())
     if not story.choices.provider.is_draft:
         share = _question_share(story, survey, len(to_write), last)
         cost += share * estimate_cost(story.choices.provider, *estimate_question_tokens(story.plan))
-    return Forecast(story, survey, tuple(state.brief.index for state in to_write), cost)
+    return Forecast(story, survey, tuple(costs), cost, costs)
 
 
 def _cascade(story: Story, survey: Survey, rewritten: set[int]) -> set[int]:

@@ -1,13 +1,14 @@
 """The one answer to "what is stale, and why", for the CLI, the UI, the schedule and the gates."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.checks.session import SessionReport
-from loom_pipeline.hashing import digest
-from loom_pipeline.pipeline.run_log import NO_LOG, LoggedSession, RunLog
+from loom_pipeline.pipeline import digests
+from loom_pipeline.pipeline.run_log import LoggedSession
 from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import Usage
@@ -40,13 +41,13 @@ class SessionState:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.inputs)
+        return digests.fingerprint(self.inputs)
 
     @property
     def version(self) -> str:
         """A digest of the text as written, which a reviewer's decisions refer to."""
         written = self.replayed or self.take
-        return digest(written and [(turn.speaker, turn.text) for turn in written.turns])[:12]
+        return digests.text_version(written.turns if written else None)
 
     @property
     def errors(self) -> list[Finding]:
@@ -56,7 +57,8 @@ class SessionState:
     def failure(self) -> str | None:
         errors = "; ".join(describe_finding(finding) for finding in self.errors)
         return (
-            f"{errors} Mend or delete the edit in review.yaml."
+            f"{errors} On the review page, edit that turn again or take the edit back, then run "
+            "`loom apply`. Or delete the edit in review.yaml."
             if errors and self.is_edited
             else errors or None
         )
@@ -76,14 +78,19 @@ class SessionState:
     @cached_property
     def signature(self) -> str:
         """Changes whenever anything that the UI shows of this session does."""
-        shown = self.report and ([turn.text for turn in self.report.turns], self.report.findings)
-        return digest(self.fingerprint, self.take and self.take.number, shown, self.analyzed)
+        return digests.signature(self)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Survey:
     states: tuple[SessionState, ...]
-    logged: dict[int, LoggedSession]
+    # By session key, the inputs with which each session was last finished.
+    finished_with: Mapping[str, Mapping[str, str]]
+    read_log: Callable[[], dict[int, LoggedSession]]
+
+    @cached_property
+    def logged(self) -> dict[int, LoggedSession]:
+        return self.read_log()
 
     def is_announced(self, state: SessionState) -> bool:
         logged = self.logged.get(state.brief.index)
@@ -94,36 +101,33 @@ class Survey:
         self.logged[state.brief.index] = LoggedSession(state.brief.key, state.signature, state.inputs)
 
     def status_of(self, state: SessionState) -> tuple[Status, str]:
+        before = self.finished_with.get(state.brief.key)
         if state.is_fresh:
-            return "fresh", "up to date" if self.is_announced(
-                state
-            ) else "restored from the store, at no cost"
-        before = self._logged_by_key.get(state.brief.key)
+            return "fresh", "up to date" if before == state.inputs else "restored from the store, at no cost"
         if state.reason:
             return "stale", state.reason
         if before is None:
             return "missing", "not written yet"
-        changed = [name for name, value in state.inputs.items() if before.inputs.get(name) != value]
+        changed = [name for name, value in state.inputs.items() if before.get(name) != value]
         return (
             "stale",
             f"{', '.join(changed)} changed" if changed else "its stored text is missing or damaged",
         )
 
-    @cached_property
-    def _logged_by_key(self) -> dict[str, LoggedSession]:
-        return {logged.key: logged for _, logged in sorted(self.logged.items(), reverse=True)}
 
-
-def survey_story(story: Story, log: RunLog = NO_LOG) -> Survey:
+def survey_story(
+    story: Story,
+    finished_with: Mapping[str, Mapping[str, str]] | None = None,
+    read_log: Callable[[], dict[int, LoggedSession]] = dict,
+) -> Survey:
     story.sessions.rescan()
-    briefs = story.plan.briefs
-    logged = log.sessions(story.name, len(briefs))
-    return Survey(tuple(inspect_session(story, brief) for brief in briefs), logged)
+    states = tuple(inspect_session(story, brief) for brief in story.plan.briefs)
+    return Survey(states, finished_with or {}, read_log)
 
 
 def inspect_session(story: Story, brief: Brief) -> SessionState:
     """The newest valid take counts. If there is none, the newest says why."""
-    blank = SessionState(brief, session_inputs(story, brief))
+    blank = SessionState(brief, digests.session_inputs(brief, story.choices))
     newest = None
     for take in story.sessions.takes(blank.fingerprint):
         state = inspect_take(story, blank, take)
@@ -133,16 +137,12 @@ def inspect_session(story: Story, brief: Brief) -> SessionState:
     return newest or blank
 
 
-def session_inputs(story: Story, brief: Brief) -> dict[str, str]:
-    return {name: digest(part)[:12] for name, part in (brief.own_content() | story.writer_identity).items()}
-
-
 def inspect_take(story: Story, blank: SessionState, take: Take) -> SessionState:
     state = SessionState(blank.brief, blank.inputs, take=take, raw=take.turns)
     if dropped := _dropped_value(story, take):
         return replace(state, reason=f"it says {dropped!r}, which the bible no longer holds")
     if story.choices.replay:
-        replayed = story.sessions.replayed(replay_key(story, take))
+        replayed = story.sessions.replayed(digests.replay_key(take, story.choices))
         if replayed is None:
             return _checked(story, state, "replay", "the agent has not answered it yet")
         state = replace(state, replayed=replayed, raw=replayed.turns)
@@ -150,21 +150,11 @@ def inspect_take(story: Story, blank: SessionState, take: Take) -> SessionState:
         state = _reviewed(story, state, take)
         if state.needs == "transcript":
             return state
-    analyzed = story.sessions.analyzed(analysis_key(story, state))
+    analyzed = story.sessions.analyzed(digests.analysis_key(state, story.choices))
     if analyzed is None:
         why = "a reviewer edited it" if state.is_edited else "it has not been analyzed yet"
         return _checked(story, state, "analysis", why)
     return _checked(story, replace(state, analyzed=analyzed), None, "")
-
-
-def replay_key(story: Story, take: Take) -> str:
-    agent = story.choices.replay
-    # Unlike a model, an agent is known by its address: two of them often share a model name.
-    return digest(take.key, take.turns, agent and (agent.base_url, agent.model))
-
-
-def analysis_key(story: Story, state: SessionState) -> str:
-    return digest(state.take and state.take.key, state.raw, story.analyzer_version)
 
 
 def describe_finding(finding: Finding) -> str:

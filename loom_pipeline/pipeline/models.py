@@ -64,11 +64,11 @@ class ModelAccess:
 
 
 def join_budget(home: Home, batch: str, options: RunOptions) -> Budget:
-    """The first run of a batch sets its cap."""
+    """The cap is that of the run that joined last, so that a raised one applies to the batch."""
     path = home.folder("budgets") / f"{dagster_prefix(batch)}.json"
     with exclusively(home.folder("locks") / "budgets", "the budget", quietly=True):
-        return (
-            Budget(path)
-            if path.exists()
-            else Budget.create(path, options.spending_cap(), options.concurrency)
-        )
+        if not path.exists():
+            return Budget.create(path, options.spending_cap(), options.concurrency)
+        budget = Budget(path)
+        budget.set_cap(options.spending_cap())
+        return budget

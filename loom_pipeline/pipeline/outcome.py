@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from loom_pipeline.errors import LoomError
-from loom_pipeline.pipeline.release import Release
+from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.pipeline.session_work import SessionResult
 
 

@@ -17,8 +17,8 @@ from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.formats.previously import build_tree
 from loom_pipeline.formats.tables import build_tables
 from loom_pipeline.pipeline.dataset_record import DATASET_FILE
+from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.pipeline.options import RunOptions
-from loom_pipeline.pipeline.release import Release
 from loom_pipeline.review.page import build_page
 from loom_pipeline.story.discovery import StorySource
 

@@ -14,12 +14,22 @@ class LoggedSession:
     inputs: dict[str, str]
 
 
+@dataclass(frozen=True)
+class LoggedRun:
+    """The first release kept these only in the log."""
+
+    # The remembered flags, as JSON.
+    flags: str
+    # The key of the release that it published, if it got that far.
+    release: str | None
+
+
 class RunLog(Protocol):
     def sessions(self, story_name: str, count: int) -> dict[int, LoggedSession]:
         """By index, for at least the first `count` that were ever logged."""
 
-    def latest(self, story_name: str, stage: str, label: str) -> str | None:
-        """One entry of the stage's last result."""
+    def runs(self, story_name: str) -> list[LoggedRun]:
+        """Newest first."""
 
     def position(self, story_name: str) -> object:
         """A JSON-like value that changes whenever a session of the story is logged."""
@@ -31,8 +41,8 @@ class EmptyLog:
     def sessions(self, story_name: str, count: int) -> dict[int, LoggedSession]:
         return {}
 
-    def latest(self, story_name: str, stage: str, label: str) -> str | None:
-        return None
+    def runs(self, story_name: str) -> list[LoggedRun]:
+        return []
 
     def position(self, story_name: str) -> object:
         return None

@@ -4,7 +4,8 @@ from loom_pipeline.generation.model_writer import ModelWriter
 from loom_pipeline.generation.replay import replay_session
 from loom_pipeline.generation.writer import Assignment, Continuity, SessionWriter
 from loom_pipeline.hashing import digest
-from loom_pipeline.pipeline.freshness import SessionState, analysis_key, inspect_take, replay_key
+from loom_pipeline.pipeline.digests import analysis_key, replay_key, summary_digest
+from loom_pipeline.pipeline.freshness import SessionState, inspect_take
 from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import ChatModel
@@ -39,7 +40,7 @@ class SessionSteps:
             number=number,
             turns=turns,
             values=tuple(sorted(stated)),
-            continuity=digest(continuity),
+            continuity=summary_digest(continuity),
             window=story.plan.settings.window,
             usage=model.usage,
             note=note,
@@ -53,8 +54,8 @@ class SessionSteps:
     async def replay(self, state: SessionState) -> SessionState:
         story, take = self._story, state.take
         assert take is not None
-        key = replay_key(story, take)
-        user_id = f"loom-{digest(story.name)[:12]}"
+        key = replay_key(take, story.choices)
+        user_id = f"loom-{digest(story.earlier.first_name or story.name)[:12]}"
         with paying_once(self._agent, story.store, key) as agent:
             turns = await replay_session(agent, story.plan, state.brief, take.turns, user_id)
         story.sessions.add_replayed(key, Replayed(turns=turns, usage=agent.usage))
@@ -63,7 +64,7 @@ class SessionSteps:
     async def analyze(self, state: SessionState) -> SessionState:
         story = self._story
         assert state.take is not None and state.report is not None
-        key = analysis_key(story, state)
+        key = analysis_key(state, story.choices)
         with paying_once(self._model, story.store, key) as model:
             analysis = await self._writer(model).analyze(state.brief, state.report.turns)
         story.sessions.add_analyzed(key, Analyzed(analysis=analysis, usage=model.usage))

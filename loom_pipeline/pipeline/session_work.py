@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from loom_pipeline.errors import LoomError, ProviderError, ProviderUnusable
 from loom_pipeline.generation.continuity import History
 from loom_pipeline.generation.writer import Continuity
-from loom_pipeline.hashing import digest
+from loom_pipeline.pipeline.digests import summary_digest
 from loom_pipeline.pipeline.freshness import SESSION_STAGES, SessionState, inspect_session
 from loom_pipeline.pipeline.session_steps import SessionSteps
 from loom_pipeline.pipeline.story import Story
@@ -141,7 +141,7 @@ class SessionWork:
     async def _is_outdated(self, state: SessionState) -> bool:
         if not (self._order.cascade and state.take):
             return False
-        return digest(await self._continuity(state, state.take.window)) != state.take.continuity
+        return summary_digest(await self._continuity(state, state.take.window)) != state.take.continuity
 
     async def _continuity(self, state: SessionState, window: int) -> Continuity:
         """Wait for all that the prompt may hold, so that it never depends on timing."""
@@ -166,7 +166,7 @@ def outdated_summaries(story: Story, states: Sequence[SessionState]) -> set[int]
         state.brief.index
         for state in states
         if state.is_fresh and state.take and _uses_continuity(story, state)
-        if digest(history.continuity(state.brief, state.take.window)) != state.take.continuity
+        if summary_digest(history.continuity(state.brief, state.take.window)) != state.take.continuity
     }
 
 

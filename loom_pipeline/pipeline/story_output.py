@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.hashing import digest
 from loom_pipeline.pipeline.dataset_record import describe_dataset
+from loom_pipeline.pipeline.digests import files_state
+from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.pipeline.merging import PART, remove_former_stories
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.outcome import Published
@@ -15,8 +17,7 @@ from loom_pipeline.pipeline.publishing import (
     publish_record,
     ships_bible,
 )
-from loom_pipeline.pipeline.release import Release
-from loom_pipeline.pipeline.unchanged import StageResult, files_state
+from loom_pipeline.pipeline.unchanged import StageResult
 from loom_pipeline.story.discovery import StorySource
 
 
@@ -59,4 +60,4 @@ class StoryOutput:
         # The card lists every file, so it depends on them all.
         files = folder.files(None if stage == "card" else stage)
         written = files_state(folder.root / path for path in files)
-        return digest(key, self.options.official, self.options.is_one_story, written)
+        return digest(key, self.source.name, self.options.official, self.options.is_one_story, written)

@@ -4,34 +4,36 @@ import asyncio
 import uuid
 from collections import Counter
 from collections.abc import Callable, Collection, Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 
-from loom_pipeline.errors import LoomError, ProviderUnusable
+from loom_pipeline.errors import InputError, LoomError, ProviderUnusable
+from loom_pipeline.formats.output_folder import OutputFolder
+from loom_pipeline.pipeline import digests
 from loom_pipeline.pipeline.asking import build_release
 from loom_pipeline.pipeline.background import Background
-from loom_pipeline.pipeline.failures import explain_failures
+from loom_pipeline.pipeline.dataset_record import read_record
+from loom_pipeline.pipeline.failures import explain_failures, explain_not_current, list_reasons
 from loom_pipeline.pipeline.forecast import Forecast, forecast_story
 from loom_pipeline.pipeline.freshness import SESSION_STAGES, Survey, survey_story
+from loom_pipeline.pipeline.gated import GatedCorpus, Release, load_gated, store_gated
+from loom_pipeline.pipeline.gathering import gather_corpus
 from loom_pipeline.pipeline.home import Home, dagster_prefix
 from loom_pipeline.pipeline.locks import exclusively
 from loom_pipeline.pipeline.models import ModelAccess
 from loom_pipeline.pipeline.options import RunOptions
-from loom_pipeline.pipeline.release import (
-    GatedCorpus,
-    Release,
-    current_stamp,
-    explain_not_current,
-    gather_corpus,
-    load_gated,
-    store_gated,
-)
+from loom_pipeline.pipeline.origin import Origin, find_origin, flags_here, take_over
+from loom_pipeline.pipeline.outcome import Outcome, Published
+from loom_pipeline.pipeline.replacing import describe_loss, refuse_draft_over_model
 from loom_pipeline.pipeline.run_log import NO_LOG, RunLog
 from loom_pipeline.pipeline.session_steps import SessionSteps
 from loom_pipeline.pipeline.session_work import SessionResult, SessionWork, WorkOrder
-from loom_pipeline.pipeline.story import Story, open_story
+from loom_pipeline.pipeline.story import Story, build_story
 from loom_pipeline.pipeline.story_output import StoryOutput
-from loom_pipeline.pipeline.unchanged import StageResult, files_state, story_state
+from loom_pipeline.pipeline.unchanged import StageResult
+from loom_pipeline.story.corpus import DRAFT
 from loom_pipeline.story.discovery import StorySource
+from loom_pipeline.story.loading import LoadedBible, load_bible
 
 
 class StoryPipeline:
@@ -43,12 +45,9 @@ class StoryPipeline:
         self.options = options
         self._log = log
         self._models = ModelAccess(home, options, options.batch or uuid.uuid4().hex)
-        self._store = home.story_store(source.name)
         self._output = StoryOutput(source, options)
-        self._story: Story | None = None
-        self._survey: Survey | None = None
-        self._settled: bool | None = None
         self._seen: object = None
+        self._failures: dict[int, str] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
         """A process that cannot be forked opens the story for itself."""
@@ -56,26 +55,35 @@ class StoryPipeline:
 
     # Status
 
-    @property
+    @cached_property
+    def origin(self) -> Origin:
+        """Where the home keeps this story's work."""
+        self._seen = self._home_position()
+        return find_origin(self.source, self._bible_if_readable(), self.home, self._log)
+
+    @cached_property
     def story(self) -> Story:
         """Raises InputError for a mistake in the bible, the review or the flags."""
-        if self._story is None:
-            self._seen = self._store_position()
-            self._story = open_story(self.source, self.home, self.options.story_flags(), self._log)
-        return self._story
+        flags = self.options.story_flags()
+        return build_story(self.source, self._bible, self.origin, flags)
 
-    @property
+    @cached_property
     def survey(self) -> Survey:
         """The state of every session. `write_sessions` keeps it current."""
-        self._survey = self._survey or survey_story(self.story, self._log)
-        return self._survey
+        count = len(self.story.plan.calendar.slots)
+        return survey_story(
+            self.story, self._finished_with(), lambda: self._log.sessions(self.source.name, count)
+        )
 
-    @property
+    @cached_property
     def is_settled(self) -> bool:
         """Whether the whole story has passed its gates, and nothing has changed since. Reads no session."""
-        if self._settled is None:
-            self._settled = not self.options.picks_sessions and bool(self._standing("qa"))
-        return self._settled
+        return not self.options.picks_sessions and bool(self._standing("qa"))
+
+    @property
+    def is_output_current(self) -> bool:
+        """Whether the output folder holds the last release, whole, in the run's formats."""
+        return all(self._standing(stage) for stage in (*self.options.formats, "card"))
 
     @property
     def is_published(self) -> bool:
@@ -84,7 +92,22 @@ class StoryPipeline:
         return bool(release and not release.sessions.corpus.is_partial and self._is_current(release.sessions))
 
     def last_release(self) -> Release | None:
-        return load_gated(self._store, self._last_record("qa"), Release)
+        release = load_gated(self.origin.store, self.origin.last_release(), Release)
+        return release.named(self.source.name) if release else None
+
+    def standing_outcome(self) -> Outcome | None:
+        """What a run would report, if it would change nothing at all."""
+        if self.options.write_only or self.story.choices.remembered != self.origin.flags:
+            return None
+        if not (self.is_settled and self.is_output_current):
+            return None
+        stages = ("qa", *self.options.formats, "card")
+        results = [last for stage in stages if (last := self.origin.results.last(stage))]
+        published = Published(**results[-1].details["summary"])
+        notices = [notice for result in results for notice in result.notices]
+        return Outcome(
+            self.source.name, published.planned_sessions, 0, published.sessions, published, notices
+        )
 
     def forecast(self, *, in_full: bool = True) -> Forecast:
         """Without `in_full`, a settled story is not surveyed."""
@@ -102,14 +125,28 @@ class StoryPipeline:
             self.home.folder("locks") / f"{dagster_prefix(self.source.name)}.lock", self.source.name
         ):
             # Another run may have worked on it between the command's first look and the lock.
-            if self._story and self._seen != self._store_position():
-                self._story = self._survey = self._settled = None
+            if self._seen != self._home_position():
+                self._look_again()
+            flags = flags_here(self.origin, self.source, self._bible_if_readable())
+            if self._bible_if_readable() and (flags.key, flags.name) != (
+                self.origin.flags.key,
+                self.origin.flags.name,
+            ):
+                finished_with = self._finished_with()
+                own = take_over(self.origin, flags, self.home)
+                own.results.keep("sessions", StageResult(record="", details=finished_with))
+                self._look_again()
             yield
 
     def start(self) -> None:
         """Refuse a story that cannot be written, and remember its flags."""
         self._models.check_ready(self.story)
+        self.refuse_draft_over_model()
         self.story.remember()
+
+    def refuse_draft_over_model(self) -> None:
+        if self.story.choices.provider.is_draft:
+            refuse_draft_over_model(self.options.folder_of(self.source.name), self.options)
 
     def write_sessions(
         self, indexes: Collection[int] | None = None, stages: Collection[str] = SESSION_STAGES
@@ -122,7 +159,7 @@ class StoryPipeline:
         if indexes is None and self.is_settled:
             return
         self.start()
-        self._settled = False
+        self.is_settled = False
         chosen = story.selected_indexes(options.slice) if indexes is None else indexes
         order = WorkOrder(chosen, options.force, options.cascade, options.concurrency, stages)
         survey = self.survey
@@ -133,24 +170,32 @@ class StoryPipeline:
                 return await SessionWork(story, survey.states, order, steps).run(report)
 
         states = list(survey.states)
-        failures: dict[int, str] = {}
-        with Background(work) as running:
-            for result in running:
-                states[result.state.brief.index] = result.state
-                if result.failure:
-                    failures[result.state.brief.index] = result.failure
-                yield result
-        self._survey = Survey(tuple(states), survey.logged)
+        failures = self._failures = {}
+        try:
+            with Background(work) as running:
+                for result in running:
+                    states[result.state.brief.index] = result.state
+                    if result.failure:
+                        failures[result.state.brief.index] = result.failure
+                    yield result
+        finally:
+            survey.states = tuple(states)
+            survey.finished_with = {
+                **survey.finished_with,
+                **{s.brief.key: s.inputs for s in states if s.is_fresh},
+            }
+            self.origin.results.keep("sessions", StageResult(record="", details=survey.finished_with))
         if halt := running.result():
             if isinstance(halt, ProviderUnusable) and not any(state.take for state in states):
                 story.remember_earlier_provider()
             raise halt
-        if failures:
-            raise explain_failures(story.name, failures, options.force)
+        may_publish = indexes is None and any(state.is_fresh for state in states)
+        if failures and not (may_publish and story.plan.settings.allow_partial):
+            raise explain_failures(story.name, failures, forced=options.force, may_publish=may_publish)
 
     def gather_corpus(self) -> StageResult:
         """Put the fresh sessions together."""
-        if self.is_settled and (last := self._last("corpus")):
+        if self.is_settled and (last := self.origin.results.last("corpus")):
             return last
         gated = gather_corpus(self.story, self.survey)
         details = {
@@ -159,15 +204,20 @@ class StoryPipeline:
             "warnings": gated.warnings,
             **gated.usage.model_dump(),
         }
-        return self._keep("corpus", StageResult(record=store_gated(self._store, gated), details=details))
+        result = StageResult(
+            record=store_gated(self.origin.store, gated), details=details, notices=self._left_out()
+        )
+        return self.origin.results.keep("corpus", result)
 
     def ask_questions(self) -> StageResult:
         """Raises GateFailed if a question's evidence does not hold."""
-        if self.is_settled and (last := self._last("qa")):
+        results, store = self.origin.results, self.origin.store
+        if self.is_settled and (last := results.last("qa")):
             return last
-        gated = load_gated(self._store, self._last_record("corpus"), GatedCorpus)
-        if gated is None or not self._is_current(gated):
-            raise explain_not_current(self.story, self.survey)
+        corpus = results.last("corpus")
+        gated = load_gated(store, corpus.record, GatedCorpus) if corpus else None
+        if corpus is None or gated is None or not self._is_current(gated):
+            raise explain_not_current(self.source.name, self.survey)
         self._models.check_ready(self.story)
         release, notices = asyncio.run(build_release(self.story, self.survey, gated, self._models))
         asked = release.questions
@@ -177,15 +227,18 @@ class StoryPipeline:
             "dropped": asked.dropped,
             **asked.usage.model_dump(),
         }
-        result = StageResult(record=store_gated(self._store, release), details=details, notices=notices)
-        return self._keep("qa", result, may_stand=not (gated.corpus.is_partial or asked.unanswered))
+        result = StageResult(
+            record=store_gated(store, release), details=details, notices=corpus.notices + notices
+        )
+        is_unfinished = gated.corpus.is_partial or asked.unanswered or corpus.notices
+        return results.keep("qa", result, "" if is_unfinished else self._state("qa"))
 
     def publish(self, stage: str) -> StageResult:
         """Write one format's files, or the `card`. It checks the gates itself, as it may be run alone."""
         if not (self.options.write_only or self.is_settled):
             release = self.last_release()
             if release is None or not self._is_current(release.sessions):
-                raise explain_not_current(self.story, self.survey)
+                raise explain_not_current(self.source.name, self.survey)
         if last := self._standing(stage):
             return last
         if (release := self.last_release()) is None:
@@ -193,38 +246,64 @@ class StoryPipeline:
                 f"{self.home.path} holds nothing published for {self.source.name}. "
                 "Run `loom generate` once without --write-only."
             )
-        return self._keep(stage, self._output.write(stage, self._last_record("qa"), release))
+        folder = self.options.folder_of(self.source.name)
+        if release.sessions.corpus.provider == DRAFT:
+            refuse_draft_over_model(folder, self.options)
+        before = read_record(OutputFolder(folder))
+        result = self._output.write(stage, self.origin.last_release(), release)
+        self.origin.results.keep(stage, result, self._state(stage))
+        # Not kept, for a later run replaces nothing.
+        return result.model_copy(update={"notices": (*result.notices, *describe_loss(folder, before))})
 
-    def _store_position(self) -> object:
+    @cached_property
+    def _bible(self) -> LoadedBible:
+        return load_bible(self.source.bible_path)
+
+    def _bible_if_readable(self) -> LoadedBible | None:
+        """--write-only works while the bible is broken."""
+        with suppress(InputError):
+            return self._bible
+        return None
+
+    def _home_position(self) -> object:
         """A folder's time changes with each file that is written into it."""
-        folders = sorted(self._store.folder.glob("*"))
-        return files_state([*folders, self.source.bible_path, self.source.review_path]), self._log.position(
-            self.source.name
+        folders = sorted(self.home.story_store(self.source.name).folder.glob("*"))
+        files = digests.files_state([*folders, self.source.bible_path, self.source.review_path])
+        return files, self._log.position(self.source.name)
+
+    def _look_again(self) -> None:
+        for name in ("_bible", "origin", "story", "survey", "is_settled"):
+            vars(self).pop(name, None)
+
+    def _finished_with(self) -> dict[str, dict[str, str]]:
+        if last := self.origin.results.last("sessions"):
+            return last.details
+        if self.origin.flags.persona or not self.origin.has_results:
+            return {}
+        # The first release kept them only in the log.
+        logged = self._log.sessions(self.origin.flags.name, len(self.origin.store.keys("transcripts")))
+        return {session.key: session.inputs for _, session in sorted(logged.items(), reverse=True)}
+
+    def _left_out(self) -> tuple[str, ...]:
+        if not self._failures:
+            return ()
+        fresh, planned = sum(state.is_fresh for state in self.survey.states), len(self.survey.states)
+        return (
+            f"{len(self._failures)} of its sessions failed. As --allow-partial asks, the dataset holds the "
+            f"{fresh} finished ones of {planned}, and only the questions that they prove. "
+            f"Run again to retry the rest.\n{list_reasons(self._failures)}",
         )
 
     def _is_current(self, gated: GatedCorpus) -> bool:
-        return gated.stamp == current_stamp(self.story, self.survey)
+        return gated.stamp == digests.corpus_stamp(self.story, self.survey.states)
 
     def _standing(self, stage: str) -> StageResult | None:
-        """The stage's last result, if nothing that it read or wrote has changed since."""
-        last = self._last(stage)
-        return last if last and last.state and last.state == self._state(stage) else None
+        return self.origin.results.standing(stage, lambda: self._state(stage))
 
     def _state(self, stage: str) -> str:
-        if stage in ("corpus", "qa"):
-            return story_state(self.story, self._log) + self._last_record("corpus")
-        return self._output.state(stage, self._last_record("qa"))
-
-    def _keep(self, stage: str, result: StageResult, *, may_stand: bool = True) -> StageResult:
-        if may_stand and stage != "corpus":
-            result = result.model_copy(update={"state": self._state(stage)})
-        self._store.put("results", stage, result)
-        return result
-
-    def _last(self, stage: str) -> StageResult | None:
-        return self._store.get("results", stage, StageResult)
-
-    def _last_record(self, stage: str) -> str:
-        # Homes of the first release name it only in their log.
-        last = self._last(stage)
-        return last.record if last else self._log.latest(self.source.name, stage, "record") or ""
+        if stage != "qa":
+            return self._output.state(stage, self.origin.last_release())
+        corpus = self.origin.results.last("corpus")
+        return digests.story_state(
+            self.story, (self._log.position(self.source.name), corpus and corpus.record)
+        )

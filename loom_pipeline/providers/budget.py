@@ -30,13 +30,17 @@ class Budget:
 
     @classmethod
     def create(cls, path: Path | str, max_cost: float, concurrency: int) -> "Budget":
-        if not (math.isfinite(max_cost) and max_cost >= 0):
-            raise InputError(f"--max-cost must be an amount in USD, 0 or more, not {max_cost}.")
+        _check_cap(max_cost)
         if concurrency < 1:
             raise InputError(f"--concurrency must be 1 or more, not {concurrency}.")
         budget = cls(path)
         BudgetFile(budget.path).create(BudgetState(max_cost=max_cost, concurrency=concurrency))
         return budget
+
+    def set_cap(self, max_cost: float) -> None:
+        _check_cap(max_cost)
+        with BudgetFile(self.path).editing() as state:
+            state.max_cost = max_cost
 
     def spent(self) -> Usage:
         """Of every attempt that has ended, failed ones too."""
@@ -179,3 +183,8 @@ def _charge_the_dead(file: BudgetFile, state: BudgetState, but: str = "") -> Non
                 lost = state.holdings.pop(holder)
                 state.spent += Usage(calls=lost.calls, cost_usd=lost.reserved_usd)
             file.beside(holder).unlink(missing_ok=True)
+
+
+def _check_cap(max_cost: float) -> None:
+    if not (math.isfinite(max_cost) and max_cost >= 0):
+        raise InputError(f"--max-cost must be an amount in USD, 0 or more, not {max_cost}.")

@@ -105,6 +105,9 @@ class Settings(SettingValues):
     filler: int = Field(
         default=0, ge=0, le=50_000, description="Everyday sessions to spread among the event sessions."
     )
+    allow_partial: bool = Field(
+        default=False, description="Publish the good sessions, marked partial, when others keep failing."
+    )
 
     @property
     def files(self) -> dict[str, str]:

@@ -18,4 +18,4 @@ def events_on(*days):
 def plan(events, start="2025-03-03", zone="Europe/Lisbon", bible=None, **settings):
     fields = {"persona": Person(name="Ines Duarte", summary="A potter in Porto."), **(bible or {})}
     story = Bible(start_date=date.fromisoformat(start), timezone=zone, events=events, **fields)
-    return plan_story("ines", story, Settings(**settings))
+    return plan_story("ines", story, Settings().model_copy(update=settings))

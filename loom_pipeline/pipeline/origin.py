@@ -1,0 +1,196 @@
+"""Find a story's paid work, wherever the story was when it was paid for.
+
+The store's folder goes by the story's name, and its text by content, so stories of one name can share it.
+Each has flags and results of its own. A story that the home does not know by its path may have been renamed,
+moved or copied: it is recognized by its sessions, whose fingerprints hold no name and no path.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from loom_pipeline.errors import InputError
+from loom_pipeline.pipeline import digests
+from loom_pipeline.pipeline.choices import Remembered, StoryFlags, resolve_choices
+from loom_pipeline.pipeline.gated import Release, load_gated
+from loom_pipeline.pipeline.home import Home
+from loom_pipeline.pipeline.run_log import RunLog
+from loom_pipeline.pipeline.unchanged import Results, StageResult
+from loom_pipeline.storage import RecordStore, write_atomically
+from loom_pipeline.story.discovery import StorySource
+from loom_pipeline.story.loading import LoadedBible
+from loom_pipeline.timeline.plan import plan_story
+
+_KIND = "flags"
+# A copy of the flags of whichever story of this name ran last.
+_LATEST = "current"
+
+
+@dataclass(frozen=True)
+class Origin:
+    store: RecordStore
+    # With the name and the path that the story had then.
+    flags: Remembered
+    # The key of its last release, where that is not among its results.
+    release: str = ""
+    # False where only the flags carry over.
+    has_results: bool = True
+
+    @property
+    def results(self) -> Results:
+        return Results(self.store, self.flags.key if self.has_results else "none")
+
+    def last_release(self) -> str:
+        last = self.results.last("qa")
+        return last.record if last else self.release
+
+
+def find_origin(source: StorySource, loaded: LoadedBible | None, home: Home, log: RunLog) -> Origin:
+    """Changes nothing in the home. A bible that cannot be read is known by its path alone."""
+    store = home.story_store(source.name)
+    here = _flags_for(source, loaded)
+    if (own := store.get(_KIND, here.key, Remembered)) and not own.moved_to:
+        return Origin(store, own)
+    namesakes = list(_origins_in(store, source.name, log))
+    in_place = next((each for each in namesakes if _is_at(each.flags, source)), None)
+    if loaded is None or (in_place and not in_place.flags.persona):
+        return in_place or Origin(store, here)
+    # Another person in a known place may have swapped places with anyone.
+    others = [
+        Origin(other, flags)
+        for other in home.story_stores()
+        if other.folder != store.folder
+        for flags in _saved_flags(other)
+        if not flags.moved_to and (in_place or _is_gone(flags))
+    ]
+    gone_first = sorted(namesakes + others, key=lambda each: not _is_gone(each.flags))
+    written = [_sessions_written(each, source, loaded) for each in gone_first]
+    if any(written):
+        best = gone_first[written.index(max(written))]
+        best = best if best in namesakes else replace(best, release=_logged_release(best.flags, log))
+        is_copy = not (in_place or _is_gone(best.flags))
+        release = load_gated(best.store, best.last_release(), Release) if is_copy else None
+        is_same = not is_copy or (release and release.sessions.bible_text == loaded.text)
+        return best if is_same else _flags_only(best)
+    # An edit may have made every session stale as the story moved.
+    moved = next((_flags_only(each) for each in namesakes if _is_gone(each.flags)), None)
+    return in_place or moved or Origin(store, here)
+
+
+def flags_here(origin: Origin, source: StorySource, loaded: LoadedBible | None) -> Remembered:
+    """The origin's flags, for the story where it is now."""
+    here, first_name = _flags_for(source, loaded), origin.flags.first_name or origin.flags.name
+    return origin.flags.model_copy(
+        update={
+            "name": here.name,
+            "bible_path": here.bible_path,
+            "persona": here.persona or origin.flags.persona,
+            "first_name": None if first_name == here.name else first_name,
+        }
+    )
+
+
+def take_over(origin: Origin, flags: Remembered, home: Home) -> Origin:
+    """Make the origin's work that of the story with these `flags`. Deletes nothing, and can be repeated."""
+    own = Origin(home.story_store(flags.name), flags)
+    if origin.store.folder != own.store.folder:
+        for path in origin.store.folder.glob("*/*.json"):
+            if path.parent.name not in (_KIND, "results"):
+                _share(path, own.store.path(path.parent.name, path.stem))
+    if release := origin.last_release():
+        own.results.keep("qa", StageResult(record=release))
+    if corpus := origin.results.last("corpus"):
+        own.results.keep("corpus", corpus)
+    save_flags(own.store, flags)
+    if _is_gone(origin.flags):
+        left = origin.flags.model_copy(update={"moved_to": flags.bible_path})
+        origin.store.put(_KIND, left.key, left)
+    return own
+
+
+def save_flags(store: RecordStore, flags: Remembered) -> None:
+    latest = store.get(_KIND, _LATEST, Remembered)
+    if latest and not store.path(_KIND, latest.key).exists() and latest.bible_path != flags.bible_path:
+        # The first release kept no other copy.
+        store.put(_KIND, latest.key, latest)
+    store.put(_KIND, flags.key, flags)
+    store.put(_KIND, _LATEST, flags)
+
+
+def remembered_stories(home: Home) -> list[Remembered]:
+    """For each name, the story that ran last."""
+    return [flags for store in home.story_stores() for flags in _saved_flags(store)[:1] if not flags.moved_to]
+
+
+def was_renamed(store: RecordStore) -> bool:
+    saved = _saved_flags(store)
+    return bool(saved) and all(flags.moved_to for flags in saved)
+
+
+def _flags_for(source: StorySource, loaded: LoadedBible | None) -> Remembered:
+    persona = loaded.bible.persona.name if loaded else ""
+    return Remembered(name=source.name, bible_path=str(source.bible_path), persona=persona)
+
+
+def _flags_only(origin: Origin) -> Origin:
+    return replace(origin, release="", has_results=False)
+
+
+def _saved_flags(store: RecordStore) -> list[Remembered]:
+    """The story that ran last comes first."""
+    keys = sorted(store.keys(_KIND), key=lambda key: key != _LATEST)
+    saved = [flags for key in keys if (flags := store.get(_KIND, key, Remembered))]
+    by_key = {flags.key: flags for flags in saved}
+    # The first release named no persona. A later entry for the same path replaces such an entry.
+    known = {flags.bible_path for flags in by_key.values() if flags.persona}
+    return [flags for flags in by_key.values() if flags.persona or flags.bible_path not in known]
+
+
+def _origins_in(store: RecordStore, name: str, log: RunLog) -> Iterator[Origin]:
+    """The first release saved the flags of one story of a name. Those of the others are in the log."""
+    if not store.folder.exists():
+        return
+    found = _saved_flags(store)
+    for flags in (Remembered.model_validate_json(run.flags) for run in log.runs(name)):
+        if all(flags.bible_path != known.bible_path for known in found):
+            found.append(flags)
+    yield from (Origin(store, flags, _logged_release(flags, log)) for flags in found if not flags.moved_to)
+
+
+def _logged_release(flags: Remembered, log: RunLog) -> str:
+    for run in log.runs(flags.name):
+        if run.release and Remembered.model_validate_json(run.flags).bible_path == flags.bible_path:
+            return run.release
+    return ""
+
+
+def _sessions_written(origin: Origin, source: StorySource, loaded: LoadedBible) -> int:
+    """How many of this bible's sessions the origin's store holds, under the origin's flags."""
+    if origin.flags.persona not in ("", loaded.bible.persona.name):
+        return 0
+    stored = {key.rpartition("-")[0] for key in origin.store.keys("transcripts")}
+    with suppress(InputError):
+        choices = resolve_choices(StoryFlags(), origin.flags, loaded.bible.settings)
+        briefs = plan_story(source.name, loaded.bible, choices.settings).briefs
+        return sum(digests.fingerprint(digests.session_inputs(brief, choices)) in stored for brief in briefs)
+    return 0
+
+
+def _is_at(flags: Remembered, source: StorySource) -> bool:
+    return os.path.realpath(flags.bible_path) == os.path.realpath(source.bible_path)
+
+
+def _is_gone(flags: Remembered) -> bool:
+    return not os.path.exists(flags.bible_path)  # noqa: PTH110
+
+
+def _share(path: Path, target: Path) -> None:
+    """Stored files never change, so a hard link serves, and takes no room."""
+    if not target.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            target.hardlink_to(path)
+        except OSError:
+            write_atomically(target, path.read_bytes())
