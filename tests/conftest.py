@@ -19,6 +19,8 @@ def clean_environment():
             upper = name.upper()
             if upper.startswith("LOOM_") or upper.endswith(("_API_KEY", "_PROXY")) or upper == "DAGSTER_HOME":
                 patch.delenv(name)
+        # A test that takes a server away should not wait five minutes for it.
+        patch.setenv("LOOM_OUTAGE_TIMEOUT", "3")
         yield
 
 

@@ -11,6 +11,7 @@ from loom_pipeline.thoughts import split_thoughts
         ("\n<think></think><think>Hm.</think>Braga", "Hm.", "Braga"),
         ("<thought>Hm.</thought>Braga", "Hm.", "Braga"),
         ("<think>Porto, or", "Porto, or", ""),
+        ('{"text": "It ends in </think>."}', "", '{"text": "It ends in </think>."}'),
         (" Braga ", "", " Braga "),
         ("Wrap it in <think> and </think>.", "", "Wrap it in <think> and </think>."),
     ],

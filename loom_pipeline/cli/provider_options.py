@@ -10,7 +10,10 @@ import typer
 
 from loom_pipeline.providers.addresses import clean_base_url
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
-from loom_pipeline.providers.choice import ProviderFlags, parse_price
+from loom_pipeline.providers.choice import ProviderFlags, parse_price, parse_reasoning
+from loom_pipeline.providers.vendors import VENDORS
+
+_DEFAULT_MODELS = ", ".join(vendor.default_model for vendor in VENDORS.values() if vendor.default_model)
 
 
 def _flag(metavar: str, help: str, **more: Any) -> Any:
@@ -29,13 +32,19 @@ class ModelFlags:
             show_default="deepseek if its key is set, else draft",
         ),
     ] = None
-    model: Annotated[
-        str | None, _flag("NAME", "The model's name. Only deepseek has a default: deepseek-flash.")
-    ] = None
+    model: Annotated[str | None, _flag("NAME", "The model's name.", show_default=_DEFAULT_MODELS)] = None
     base_url: Annotated[str | None, _flag("URL", "The server, such as http://127.0.0.1:8080/v1.")] = None
     price: Annotated[
         str | None,
-        _flag("IN,OUT", "USD per million tokens. Needed for all but DeepSeek and servers on this machine."),
+        _flag("IN,OUT", "USD per million tokens. Needed for a remote model whose price Loom does not know."),
+    ] = None
+    reasoning: Annotated[
+        str | None,
+        _flag(
+            "LEVEL",
+            "How much the model thinks: off (the least that it allows), low, medium or high.",
+            show_default="off",
+        ),
     ] = None
     max_cost: Annotated[float, _flag("USD", "Hard cap on this run's spending.", min=0)] = DEFAULT_MAX_COST
     concurrency: Annotated[int, _flag("N", "Model requests in flight.", min=1)] = DEFAULT_CONCURRENCY
@@ -52,11 +61,14 @@ class ModelFlags:
             model=self.model,
             base_url=self.base_url and clean_base_url(self.base_url, "--base-url", key_variable),
             price=None if self.price is None else parse_price(self.price),
+            reasoning=None if self.reasoning is None else parse_reasoning(self.reasoning),
         )
 
     def run_options(self) -> dict[str, Any]:
-        """Checked, and safe to store."""
-        return vars(self) | {"base_url": self.provider_flags().base_url}
+        """Checked, and safe to store. The level of reasoning is left out: for a story, it is a setting."""
+        options = vars(self) | {"base_url": self.provider_flags().base_url}
+        del options["reasoning"]
+        return options
 
 
 def with_model_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,9 +1,19 @@
 """Anthropic's messages protocol."""
 
 from loom_pipeline.providers.choice import ProviderChoice
+from loom_pipeline.providers.options import format_option, reasoning_option
 from loom_pipeline.providers.protocol import Request
 from loom_pipeline.providers.schemas import can_be_strict
-from loom_pipeline.providers.wire import Completion, Ending, Json, Tokens, as_count, as_text, joined_blocks
+from loom_pipeline.providers.wire import (
+    Completion,
+    Ending,
+    Json,
+    Option,
+    Tokens,
+    as_count,
+    as_text,
+    joined_blocks,
+)
 
 # This version rejects `temperature`, so a request's own is not sent.
 API_VERSION = "2026-10-21"
@@ -20,24 +30,27 @@ class AnthropicWire:
     path = "/v1/messages"
 
     def __init__(self, choice: ProviderChoice) -> None:
-        self._model = choice.model
-        self._adapt_schema = choice.vendor.adapt_schema
+        self._choice = choice
 
     def headers(self) -> dict[str, str]:
         return {"anthropic-version": API_VERSION}
 
     def body(self, request: Request) -> Json:
         messages = [{"role": message.role, "content": message.content} for message in request.messages]
-        body: Json = {"model": self._model, "max_tokens": request.max_tokens, "messages": messages}
+        body: Json = {"model": self._choice.model, "max_tokens": request.max_tokens, "messages": messages}
         if request.system:
             body["system"] = [
                 {"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}
             ]
-        if request.schema is not None and can_be_strict(request.schema):
-            body["output_config"] = {
-                "format": {"type": "json_schema", "schema": self._adapt_schema(request.schema)}
-            }
         return body
+
+    def options(self, request: Request) -> list[Option]:
+        vendor = self._choice.vendor
+        options = [reasoning_option(vendor.reasoning(self._choice.reasoning))]
+        if request.schema is not None and can_be_strict(request.schema):
+            described = {"type": "json_schema", "schema": vendor.adapt_schema(request.schema)}
+            options.append(format_option([{"output_config": {"format": described}}, {}]))
+        return options
 
     def completion(self, body: Json) -> Completion | None:
         content = body.get("content")
@@ -53,6 +66,3 @@ class AnthropicWire:
         if not sent or not isinstance(usage.get("output_tokens"), int | float):
             return None
         return Tokens(sent, as_count(usage["output_tokens"]), hits, writes)
-
-    def adapt(self, sent: Json, complaint: str) -> bool:
-        return False

@@ -4,22 +4,25 @@ import asyncio
 import math
 import time
 import uuid
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from loom_pipeline.errors import BudgetReached, InputError
-from loom_pipeline.providers.budget_file import BudgetFile, BudgetState, Holding, Pace
+from loom_pipeline.errors import BudgetReached, InputError, LoomError
+from loom_pipeline.providers.budget_file import BudgetFile, BudgetState, Holding
 from loom_pipeline.providers.protocol import Usage
+from loom_pipeline.providers.server_state import ServerState
 
 DEFAULT_MAX_COST = 1.0
 DEFAULT_CONCURRENCY = 32
 # How often the first in line looks for room that another process made, and for holders that died.
 POLL_SECONDS = 0.02
 REAP_SECONDS = 0.5
+# A model may think until the limit, and so waste every call in flight. Few go until a reply shows if it does.
+FIRST_CALLS = 4
 
 
 class Budget:
@@ -50,32 +53,58 @@ class Budget:
             return state.spent
 
     @contextmanager
-    def open_account(self, server: str, *, is_agent: bool = False) -> Iterator["Account"]:
-        account = Account(BudgetFile(self.path), server, is_agent)
+    def open_account(
+        self, server: str, *, is_agent: bool = False, longest_pause: float = 20.0
+    ) -> Iterator["Account"]:
+        account = Account(BudgetFile(self.path), server, is_agent, longest_pause)
         try:
             yield account
         finally:
             account.leave()
 
 
+@dataclass(frozen=True)
+class Quote:
+    """What an attempt asks the budget for."""
+
+    # Without thoughts.
+    worst_usd: float = 0.0
+    usd_per_thinking_token: float = 0.0
+    # Room for thoughts: at least what the server has needed so far, unless that is above the most.
+    thinking_tokens: int = 0
+    most_thinking_tokens: int | None = None
+    may_think_unasked: bool = False
+
+    def usd(self, thinking_tokens: int) -> float:
+        return self.worst_usd + thinking_tokens * self.usd_per_thinking_token
+
+
 @dataclass
 class Reservation:
     usd: float
-    # What the attempt is charged when it ends. The holder sets it as it learns more.
+    thinking_tokens: int
+    # As it was when the attempt started.
+    server: ServerState
+    started: float
+    # The holder sets the rest as it learns more. The usage is what the attempt is charged when it ends.
     usage: Usage = field(default_factory=Usage)
-    # Of a reply that the model produced: the seconds it took, and its tokens.
-    timing: tuple[float, int] | None = None
+    # Set if the model produced a reply.
+    reply_seconds: float | None = None
+    # Set if plain text filled the limit, to that limit.
+    filled_limit: int = 0
+    # Set after a rate limit, to the seconds that the server asked for.
+    rate_limited_for: float | None = None
 
 
 class Account:
     """One event loop's calls to one server. They wait in line, and only the first touches the file."""
 
-    def __init__(self, file: BudgetFile, server: str, is_agent: bool) -> None:
+    def __init__(self, file: BudgetFile, server: str, is_agent: bool, longest_pause: float) -> None:
         self._file = file
         self._server = server
         self._is_agent = is_agent
-        # One gateway may serve both the writer and the agent.
-        self._biller = f"agent at {server}" if is_agent else server
+        self._longest_pause = longest_pause
+        self._next_look = POLL_SECONDS
         self._id = uuid.uuid4().hex[:12]
         # The system drops this lock when the process dies, which is how the others learn of it.
         self._sign_of_life = FileLock(file.beside(self._id), thread_local=False)
@@ -85,21 +114,30 @@ class Account:
         self._users = 1
 
     @asynccontextmanager
-    async def reserve(self, worst_usd: float) -> AsyncIterator[Reservation]:
+    async def reserve(
+        self, quote: Quote, may_start: Callable[[], None] = lambda: None
+    ) -> AsyncIterator[Reservation]:
         """Wait for a free slot and for room under the cap. Raises `BudgetReached` if none can come."""
         self._users += 1
         try:
             async with self._line:
-                reservation = await self._wait_for_room(worst_usd)
+                reservation = await self._wait_for_room(quote, may_start)
             try:
+                may_start()
                 yield reservation
             finally:
-                self._settle(reservation, worst_usd)
+                self._settle(reservation, quote)
         finally:
             self.leave()
 
-    def pace(self) -> Pace:
-        return self._file.read().paces.get(self._server, Pace())
+    def server_state(self) -> ServerState:
+        return self._file.read().servers.get(self._server, ServerState())
+
+    @contextmanager
+    def learning(self) -> Iterator[ServerState]:
+        """What is changed here holds for the rest of the run, in every process."""
+        with self._file.editing() as state:
+            yield state.servers.setdefault(self._server, ServerState())
 
     def leave(self) -> None:
         """It closes when its opener and every call have left: a call can outlast a failed sibling."""
@@ -109,41 +147,46 @@ class Account:
             with suppress(OSError):
                 self._file.beside(self._id).unlink()
 
-    async def _wait_for_room(self, worst_usd: float) -> Reservation:
+    async def _wait_for_room(self, quote: Quote, may_start: Callable[[], None]) -> Reservation:
         if not self._sign_of_life.is_locked:
             with self._file.explaining_errors():
                 self._sign_of_life.acquire()
         try:
-            while not (reservation := self._take_room(worst_usd)):
+            while not (reservation := self._take_room(quote)):
+                may_start()
                 self._settled.clear()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(POLL_SECONDS):
+                    async with asyncio.timeout(self._next_look):
                         await self._settled.wait()
-        except asyncio.CancelledError:
+        except (asyncio.CancelledError, LoomError):
             with self._holding() as (_, mine):
                 mine.is_waiting = False
             raise
         return reservation
 
-    def _take_room(self, worst_usd: float) -> Reservation | None:
+    def _take_room(self, quote: Quote) -> Reservation | None:
         with self._holding() as (state, mine):
             if time.monotonic() >= self._next_reap:
                 self._next_reap = time.monotonic() + REAP_SECONDS
                 _charge_the_dead(self._file, state, but=self._id)
+            server, now = state.servers.setdefault(self._server, ServerState()), time.time()
+            self._next_look = min(max(server.throttle.seconds_to_wait(now), POLL_SECONDS), REAP_SECONDS)
+            if not self._server_admits(quote, server, state.in_flight_to(self._server), now):
+                mine.is_waiting = False
+                return None
             # The whole of that call and not just its excess, which leaves room for a memory that grows.
-            usd = worst_usd + state.overruns.get(self._biller, 0) if worst_usd else 0.0
-            fits = not usd or state.spent.cost_usd + state.reserved_usd + usd <= state.max_cost
-            # An agent may add any amount of memory to a prompt, so its first paid call goes alone.
-            is_trial = self._is_agent and usd > 0 and self._biller not in state.overruns
-            may_go = not (is_trial and any(each.is_trying_agent for each in state.holdings.values()))
+            overrun = (server.overrun_usd or 0.0) if quote.worst_usd else 0.0
+            left = state.max_cost - state.spent.cost_usd - state.reserved_usd
+            thinking = _thinking_tokens(quote, server, None if state.in_flight else left - overrun)
+            usd = quote.usd(thinking) + overrun
             # A slot is left for each waiting holder that has fewer, so that a wide story starves no other.
             needier = sum(other.is_waiting and other.calls < mine.calls for other in state.holdings.values())
-            if fits and may_go and state.in_flight + needier < state.concurrency:
+            if (not usd or usd <= left + 1e-12) and state.in_flight + needier < state.concurrency:
                 mine.calls += 1
                 mine.reserved_usd += usd
                 mine.is_waiting = False
-                mine.is_trying_agent = is_trial
-                return Reservation(usd)
+                server.throttle.last_start = now
+                return Reservation(usd, thinking, server, now)
             mine.is_waiting = state.in_flight > 0
             if mine.is_waiting:
                 return None
@@ -153,26 +196,52 @@ class Account:
             f"To go on, run the command again{' with a higher --max-cost' * (usd > state.max_cost)}."
         )
 
-    def _settle(self, reservation: Reservation, worst_usd: float) -> None:
+    def _server_admits(self, quote: Quote, server: ServerState, in_flight: int, now: float) -> bool:
+        # An agent may add any amount of memory to a prompt, so its first paid call goes alone.
+        if self._is_agent and quote.worst_usd and server.overrun_usd is None and in_flight:
+            return False
+        if quote.may_think_unasked and server.thinking_tokens is None and in_flight >= FIRST_CALLS:
+            return False
+        return server.throttle.admits(in_flight, now)
+
+    def _settle(self, reservation: Reservation, quote: Quote) -> None:
         with self._holding() as (state, mine):
+            server, usage = state.servers.setdefault(self._server, ServerState()), reservation.usage
+            if (wait := reservation.rate_limited_for) is not None:
+                in_flight = state.in_flight_to(self._server)
+                server.throttle.slow_down(
+                    reservation.started, time.time(), in_flight, wait, self._longest_pause
+                )
+            if reservation.reply_seconds is not None:
+                server.record_reply(reservation.started, reservation.reply_seconds)
+            server.filled_limit = max(server.filled_limit, reservation.filled_limit)
+            if usage.input_tokens or reservation.reply_seconds is not None:
+                is_overrun = usage.input_tokens and usage.cost_usd > quote.usd(reservation.thinking_tokens)
+                server.overrun_usd = max(usage.cost_usd if is_overrun else 0.0, server.overrun_usd or 0.0)
             mine.calls = max(mine.calls - 1, 0)
-            mine.is_trying_agent = False
             mine.reserved_usd = mine.reserved_usd - reservation.usd if mine.calls else 0.0
-            state.spent += reservation.usage
-            if (usage := reservation.usage).input_tokens or reservation.timing:
-                overrun = usage.cost_usd if usage.input_tokens and usage.cost_usd > worst_usd else 0.0
-                state.overruns[self._biller] = max(overrun, state.overruns.get(self._biller, 0))
-            if reservation.timing:
-                state.paces.setdefault(self._server, Pace()).record(*reservation.timing)
+            state.spent += usage
         self._settled.set()
 
     @contextmanager
     def _holding(self) -> Iterator[tuple[BudgetState, Holding]]:
         with self._file.editing() as state:
-            mine = state.holdings.setdefault(self._id, Holding())
+            mine = state.holdings.setdefault(self._id, Holding(server=self._server))
             yield state, mine
             if not (mine.calls or mine.is_waiting):
                 del state.holdings[self._id]
+
+
+def _thinking_tokens(quote: Quote, server: ServerState, last_usd: float | None) -> int:
+    """With no other call in flight, spare room gives way to fit the `last_usd` under the cap."""
+    tokens = max(quote.thinking_tokens, server.thinking_allowance)
+    if quote.most_thinking_tokens is not None:
+        tokens = min(tokens, quote.most_thinking_tokens)
+    if last_usd is not None and quote.usd_per_thinking_token:
+        affordable = int((last_usd - quote.worst_usd) / quote.usd_per_thinking_token)
+        if affordable > (server.thinking_tokens or 0):
+            return min(tokens, affordable)
+    return tokens
 
 
 def _charge_the_dead(file: BudgetFile, state: BudgetState, but: str = "") -> None:

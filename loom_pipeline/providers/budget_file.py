@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from loom_pipeline.errors import LoomError
 from loom_pipeline.providers.protocol import Usage
+from loom_pipeline.providers.server_state import ServerState
 
 # The file is overwritten in place, in whole pages: one write, which a kill or a full disk does not split.
 PAGE_BYTES = 4096
@@ -17,29 +18,10 @@ PAGE_BYTES = 4096
 class Holding(BaseModel):
     """What one connection has in flight."""
 
+    server: str
     calls: int = 0
     reserved_usd: float = 0.0
     is_waiting: bool = False
-    # Its call is the one that shows what an agent adds to a prompt.
-    is_trying_agent: bool = False
-
-
-class Pace(BaseModel):
-    """How one server has been answering. Older replies fade from the figures."""
-
-    replies: int = 0
-    slowest_seconds: float = 0.0
-    recent_seconds: float = 0.0
-    recent_tokens: float = 0.0
-
-    def record(self, seconds: float, output_tokens: int) -> None:
-        self.replies += 1
-        self.slowest_seconds = max(seconds, self.slowest_seconds * 0.98)
-        self.recent_seconds = seconds + self.recent_seconds * 0.9
-        self.recent_tokens = output_tokens + self.recent_tokens * 0.9
-
-    def seconds_to_write(self, tokens: int) -> float:
-        return tokens * self.recent_seconds / max(self.recent_tokens, 1)
 
 
 class BudgetState(BaseModel):
@@ -47,13 +29,14 @@ class BudgetState(BaseModel):
     concurrency: int
     spent: Usage = Usage()
     holdings: dict[str, Holding] = {}
-    paces: dict[str, Pace] = {}
-    # For each server that has replied: the dearest call that cost more than its worst case, or 0.
-    overruns: dict[str, float] = {}
+    servers: dict[str, ServerState] = {}
 
     @property
     def in_flight(self) -> int:
         return sum(holding.calls for holding in self.holdings.values())
+
+    def in_flight_to(self, server: str) -> int:
+        return sum(holding.calls for holding in self.holdings.values() if holding.server == server)
 
     @property
     def reserved_usd(self) -> float:

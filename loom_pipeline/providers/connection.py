@@ -1,28 +1,37 @@
 """A `ChatModel` over HTTP, with retries, under the run's budget."""
 
 import asyncio
+import logging
+import random
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random_exponential
+from tenacity import AsyncRetrying, retry_if_exception_type
 
 from loom_pipeline.errors import InputError, ProviderError, ProviderUnusable
 from loom_pipeline.providers.addresses import is_loopback
-from loom_pipeline.providers.attempts import Call, Sender
+from loom_pipeline.providers.attempts import Sender
 from loom_pipeline.providers.budget import Account, Budget
+from loom_pipeline.providers.call import Call
 from loom_pipeline.providers.choice import ProviderChoice
+from loom_pipeline.providers.deadline import seconds_from_environment
 from loom_pipeline.providers.failures import FailureKind, RetryableError
-from loom_pipeline.providers.protocol import ChatModel, Reply, Request
+from loom_pipeline.providers.protocol import ChatModel, Reply, Request, RequestFailed
+from loom_pipeline.providers.server_state import ServerState
 
 # With a third of all attempts failing, one request in 500,000 uses these up.
 MOST_ATTEMPTS = 12
 # Fewer for what is paid for each time, or takes long.
-MOST_OF_A_KIND: dict[FailureKind, int] = {"spoiled": 8, "timeout": 6, "overflow": 3}
+MOST_OF_A_KIND: dict[FailureKind, int] = {"spoiled": 8, "timeout": 6, "thinking": 4, "overflow": 3}
 # Fewer still while nothing shows that there is a server at all.
 MOST_BEFORE_ANY_REPLY: dict[FailureKind, int] = {"unreachable": 3, "timeout": 3}
 FAILED_REQUESTS_THAT_MEAN_AN_OUTAGE = 3
-LOCAL_BACKOFF = wait_random_exponential(multiplier=0.04, min=0.01, max=1)
-REMOTE_BACKOFF = wait_random_exponential(multiplier=1, min=0.5, max=60)
+OUTAGE_VARIABLE = "LOOM_OUTAGE_TIMEOUT"
+OUTAGE_SECONDS = 300.0
+FIRST_WAIT_SECONDS = 0.05
+EXPLAINED_AFTER_SECONDS = 5
+log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -30,9 +39,12 @@ async def open_model(
     choice: ProviderChoice, budget: Budget, *, may_start: Callable[[], None] | None = None
 ) -> AsyncIterator[ChatModel]:
     """No key is needed until the first call. `may_start` runs before each attempt, and may stop it."""
-    server = choice.base_url or choice.provider
-    with budget.open_account(server, is_agent=choice.vendor.is_agent) as account:
-        model = _RetryingModel(choice, account, may_start)
+    outage_seconds = seconds_from_environment(OUTAGE_VARIABLE) or OUTAGE_SECONDS
+    server = f"{choice.provider} {choice.model} at {choice.server_url}"
+    with budget.open_account(
+        server, is_agent=choice.vendor.is_agent, longest_pause=outage_seconds / 15
+    ) as account:
+        model = _RetryingModel(choice, account, may_start, outage_seconds)
         try:
             yield model
         finally:
@@ -41,21 +53,33 @@ async def open_model(
 
 class _RetryingModel:
     def __init__(
-        self, choice: ProviderChoice, account: Account, may_start: Callable[[], None] | None
+        self,
+        choice: ProviderChoice,
+        account: Account,
+        may_start: Callable[[], None] | None,
+        outage_seconds: float,
     ) -> None:
         self._choice = choice
         self._account = account
         self._may_start = may_start
+        self._outage_seconds = outage_seconds
         self._sender: Sender | None = None
         self._failed_in_a_row = 0
+        self._explained: set[bool] = set()
         self._why_unusable = ""
         self._unusable = asyncio.Event()
 
     async def complete(self, request: Request) -> Reply:
+        call = Call(request, request.max_tokens)
         retrying = AsyncRetrying(
-            retry=retry_if_exception_type(RetryableError), wait=self._wait, sleep=self._sleep
+            retry=retry_if_exception_type(RetryableError), wait=lambda _: call.next_wait, sleep=self._sleep
         )
-        reply: Reply = await retrying(self._attempt, Call(request))
+        try:
+            reply: Reply = await retrying(self._attempt, call)
+        except ProviderUnusable:
+            raise
+        except ProviderError as error:
+            raise RequestFailed(str(error), call.usage) from None
         self._failed_in_a_row = 0
         return reply
 
@@ -70,8 +94,7 @@ class _RetryingModel:
             try:
                 return await self._connected().attempt(call)
             except RetryableError as failure:
-                call.failures[failure.kind] += 1
-                raise self._reason_to_give_up(call, failure) or failure from None
+                raise self._plan_retry(call, failure) or failure from None
         except ProviderUnusable as error:
             self._make_unusable(str(error))
             raise
@@ -95,19 +118,72 @@ class _RetryingModel:
         if self._unusable.is_set():
             raise ProviderUnusable(self._why_unusable)
 
-    def _reason_to_give_up(self, call: Call, failure: RetryableError) -> ProviderError | None:
+    def _plan_retry(self, call: Call, failure: RetryableError) -> ProviderError | None:
+        """Set the wait before the next attempt, or return the reason to make none."""
+        call.next_wait = 0.0
+        if failure.kind == "adapted":
+            return None
+        server = self._account.server_state()
+        if server.replies != call.replies_before_streak:
+            call.streak, call.streak_began, call.replies_before_streak = 0, time.time(), server.replies
+        call.streak += 1
+        call.next_wait = self._wait(call, failure, server)
+        is_down = failure.kind in ("unreachable", "unavailable", "dropped") and server.replies > 0
+        if is_down or failure.kind == "rate_limited":
+            if error := self._bear_outage(call, failure, server):
+                return error
+            # While the server answers nobody, the fault is not this request's.
+            if call.streak > 1:
+                return None
+        call.failures[failure.kind] += 1
+        return self._reason_to_give_up(call, failure, server)
+
+    def _wait(self, call: Call, failure: RetryableError, server: ServerState) -> float:
+        if failure.kind in ("rate_limited", "thinking", "overflow"):
+            # The throttle holds back every request after a rate limit. The others need only a higher limit.
+            return 0.0
+        is_own = self._choice.is_free and is_loopback(self._choice.server_url)
+        # Waiting mends neither a bad reply, nor a request that the user's own server cannot handle.
+        is_quick = failure.kind == "spoiled" or (
+            is_own and (failure.kind == "server" or (failure.kind == "dropped" and not server.replies))
+        )
+        longest = self._outage_seconds / (500 if is_quick else 60 if failure.kind == "unreachable" else 10)
+        first = FIRST_WAIT_SECONDS if is_loopback(self._choice.server_url) else 10 * FIRST_WAIT_SECONDS
+        backoff = min(first * 3.0 ** min(call.streak - 1, 20), longest)
+        return failure.retry_after + backoff * random.uniform(0.75, 1.25)
+
+    def _bear_outage(self, call: Call, failure: RetryableError, server: ServerState) -> ProviderError | None:
+        is_limited, url = failure.kind == "rate_limited", self._choice.server_url
+        began = (
+            server.throttle.first_refusal if is_limited and server.throttle.refusals else call.streak_began
+        )
+        lasted = time.time() - began
+        if lasted > self._outage_seconds and call.streak > 1:
+            remedy = "Check the account's rate limits" if is_limited else "Check that the server is running"
+            return ProviderUnusable(
+                f"{url} has answered no request for {lasted:.0f} s, last with: {failure}. {remedy}, then "
+                f"run again. {OUTAGE_VARIABLE} sets how many seconds Loom waits."
+            )
+        if lasted + failure.retry_after > EXPLAINED_AFTER_SECONDS and is_limited not in self._explained:
+            self._explained.add(is_limited)
+            if is_limited:
+                log.warning("%s limits the rate of requests. Loom slows down to fit.", url)
+            else:
+                log.warning("%s is not answering. Loom keeps trying for %.0f s.", url, self._outage_seconds)
+        return None
+
+    def _reason_to_give_up(
+        self, call: Call, failure: RetryableError, state: ServerState
+    ) -> ProviderError | None:
         server, kind = self._choice.server_url, failure.kind
         attempts, of_this_kind = call.failures.total(), call.failures[kind]
         is_absent = (
             attempts == of_this_kind
             and of_this_kind >= MOST_BEFORE_ANY_REPLY.get(kind, MOST_ATTEMPTS + 1)
-            and not self._account.pace().replies
+            and not state.replies
         )
-        if (
-            not is_absent
-            and attempts < MOST_ATTEMPTS
-            and of_this_kind < MOST_OF_A_KIND.get(kind, MOST_ATTEMPTS)
-        ):
+        is_spent = attempts >= MOST_ATTEMPTS or of_this_kind >= MOST_OF_A_KIND.get(kind, MOST_ATTEMPTS)
+        if not (is_absent or is_spent):
             return None
         if kind == "unreachable":
             return ProviderUnusable(
@@ -117,7 +193,7 @@ class _RetryingModel:
         failed = (
             f"A {call.request.purpose} request to {server} failed {attempts} times, last with: {failure}."
         )
-        if kind in ("spoiled", "overflow"):
+        if kind in ("spoiled", "overflow", "thinking"):
             return ProviderError(
                 f"{failed} Run again, or choose a more capable model, or one with a larger context."
             )
@@ -125,13 +201,6 @@ class _RetryingModel:
         if is_absent or self._failed_in_a_row >= FAILED_REQUESTS_THAT_MEAN_AN_OUTAGE:
             return ProviderUnusable(f"{failed} The server seems to be down or overloaded. Run again later.")
         return ProviderError(f"{failed} Run again later.")
-
-    def _wait(self, state: RetryCallState) -> float:
-        failure = state.outcome.exception() if state.outcome else None
-        assert isinstance(failure, RetryableError)
-        # Only a server in trouble needs time to recover.
-        is_quick = is_loopback(self._choice.server_url) or failure.kind in ("adapted", "overflow")
-        return failure.retry_after + (LOCAL_BACKOFF if is_quick else REMOTE_BACKOFF)(state)
 
     async def _sleep(self, seconds: float) -> None:
         with suppress(TimeoutError):

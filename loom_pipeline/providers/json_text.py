@@ -9,8 +9,12 @@ from loom_pipeline.storage import without_surrogates
 
 # Not strict: models put real line breaks inside strings.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_OBJECT_START = re.compile(r'\{\s*(?:["}]|\Z)')
+# An object, a list of objects or rows, or a list of texts that begins a line. Prose has brackets too.
+_START = re.compile(r'\{\s*(?:["}]|\Z)|\[\s*(?:\{\s*"|\[\s*")|^\[\s*"', re.MULTILINE)
+_START_OF_A_LINE = re.compile(r"^[{\[]", re.MULTILINE)
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|(?<!,),(?=\s*+[}\]])', re.DOTALL)
 _LONGEST_PARTIAL_LITERAL = len("\\u000")
+_MOST_BROKEN_VALUES = 10
 
 
 def parse_json(text: str) -> Any:
@@ -21,25 +25,36 @@ def parse_json(text: str) -> Any:
         return None
 
 
-def find_objects(text: str) -> Iterator[dict[str, Any]]:
-    """Each JSON object in `text`, in order. Raises `ValueError` at the first that is broken."""
-    text = _without_wrapping(text)
-    position = 0
-    while start := _OBJECT_START.search(text, position):
+def find_values(text: str) -> Iterator[dict[str, Any] | list[Any]]:
+    """Each JSON object or list in `text`, in order. At the end, raises `ValueError` if one was broken."""
+    text = text.rstrip().removesuffix("```").rstrip()
+    position, errors = 0, list[json.JSONDecodeError]()
+    while len(errors) < _MOST_BROKEN_VALUES and (start := _START.search(text, position)):
         try:
             found, position = _DECODER.raw_decode(text, start.start())
             yield map_strings(found, without_surrogates)
         except RecursionError:
             raise ValueError("it is nested too deeply") from None
+        except json.JSONDecodeError as error:
+            rest = text[start.start() :]
+            if (tidy := _STRING_OR_TRAILING_COMMA.sub(r"\1", rest)) != rest:
+                text, position = tidy, 0
+                continue
+            errors.append(error)
+            # A draft in the model's prose may be broken. What is nested in it must not pass for the reply.
+            line = _START_OF_A_LINE.search(text, max(error.pos, start.end()))
+            position = line.start() if line else len(text)
+    if errors:
+        raise errors[-1]
 
 
 def is_cut_off(text: str) -> bool:
-    """Whether the first object in `text` is sound as far as it goes, and then just ends."""
+    """Whether the first value in `text` is sound as far as it goes, and then just ends."""
     try:
-        next(find_objects(text), None)
+        next(find_values(text), None)
     except json.JSONDecodeError as error:
         rest = error.doc[error.pos :]
-        is_partial_literal = len(rest) <= _LONGEST_PARTIAL_LITERAL and not rest.endswith("}")
+        is_partial_literal = len(rest) <= _LONGEST_PARTIAL_LITERAL and not rest.endswith(("}", "]"))
         return error.msg.startswith("Unterminated string") or is_partial_literal
     except ValueError:
         return False
@@ -54,8 +69,3 @@ def map_strings(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
         return {change(name): map_strings(item, change) for name, item in value.items()}
     return value
-
-
-def _without_wrapping(text: str) -> str:
-    """Local reasoning models think aloud first, and their thoughts may hold drafts."""
-    return re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.DOTALL).rstrip().removesuffix("```").rstrip()

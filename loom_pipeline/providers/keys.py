@@ -3,10 +3,10 @@
 import os
 import re
 from dataclasses import dataclass, field
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.providers.vendors import VENDORS
+from loom_pipeline.providers.vendors import VENDORS, Vendor
 
 HIDDEN = "[key]"
 # What comes along when a key is copied from a web page or a Windows file.
@@ -54,6 +54,19 @@ def usable_key(provider: str) -> ApiKey:
             f"{stray.start() + 1}, which no key has. Copy the key again."
         )
     return key
+
+
+def key_headers(key: ApiKey, vendor: Vendor, url: str) -> dict[str, str]:
+    headers = {"authorization": f"Bearer {key.value}"} if key.value else {}
+    if key.value and "api-version" in urlsplit(url).query:
+        # Azure's dated API takes its keys in this header, and only its tokens in the other.
+        headers["api-key"] = key.value
+    for header, variable in vendor.header_variables.items():
+        if value := os.environ.get(variable, "").strip(_WRAPPING):
+            if re.search(r"[^!-~]", value):
+                raise InputError(f"{variable} has a space or a non-ASCII character. Copy it again.")
+            headers[header] = value
+    return headers
 
 
 def holds_a_key(text: str) -> bool:

@@ -1,15 +1,19 @@
 """The chat-completions protocol, as DeepSeek, OpenAI and compatible servers each speak it."""
 
 import re
+from dataclasses import replace
 
 from loom_pipeline.providers.addresses import host_of
 from loom_pipeline.providers.choice import ProviderChoice
+from loom_pipeline.providers.options import format_option, reasoning_option
 from loom_pipeline.providers.protocol import Request
-from loom_pipeline.providers.schemas import can_be_strict
+from loom_pipeline.providers.schemas import Schema, can_be_strict
+from loom_pipeline.providers.vendors import JSON_OPTIONS_BY_HOST, JsonMode
 from loom_pipeline.providers.wire import (
     Completion,
     Ending,
     Json,
+    Option,
     Tokens,
     as_count,
     as_list,
@@ -26,10 +30,11 @@ _ENDINGS: dict[str, Ending] = {
     "abort": "interrupted",
     "error": "interrupted",
 }
-_FORMAT_COMPLAINT = re.compile(
-    r"response.format|schema|json.object|json.mode|grammar|structured.output", re.I
+_LIMIT_COMPLAINT = re.compile(
+    r"\A(?=.*max_(completion_)?tokens)(?!.*too large)"
+    r"(?=.*(support|unknown|unrecogni|unexpected|not (permitted|allowed)|instead|extra))",
+    re.I | re.DOTALL,
 )
-_UNSUPPORTED = re.compile(r"support|unknown|unrecogni|unexpected|not (permitted|allowed)|instead|extra", re.I)
 
 
 class OpenAiWire:
@@ -37,9 +42,6 @@ class OpenAiWire:
 
     def __init__(self, choice: ProviderChoice) -> None:
         self._choice = choice
-        # Options that this server turned out not to take.
-        self._refused = {"json_schema", "json_object"} - set(choice.vendor.json_modes)
-        self._limit_name, self._other_limit_name = choice.vendor.limit_names
 
     def headers(self) -> dict[str, str]:
         return {}
@@ -48,19 +50,25 @@ class OpenAiWire:
         messages = [{"role": message.role, "content": message.content} for message in request.messages]
         if system := _system_text(request):
             messages.insert(0, {"role": "system", "content": system})
-        limit_name = self._other_limit_name if self._limit_name in self._refused else self._limit_name
-        body: Json = {"model": self._choice.model, "messages": messages, limit_name: request.max_tokens}
-        if request.temperature is not None and "temperature" not in self._refused:
-            body["temperature"] = request.temperature
-        if request.user:
-            body["user"] = request.user
-        body |= self._choice.vendor.extra_body
-        if response_format := self._response_format(request):
-            body["response_format"] = response_format
-            if host_of(self._choice.server_url) == "openrouter.ai":
-                # Or it may route to an endpoint that drops the schema.
-                body["provider"] = {"require_parameters": True}
-        return body
+        body: Json = {"model": self._choice.model, "messages": messages}
+        return body | {"user": request.user} if request.user else body
+
+    def options(self, request: Request) -> list[Option]:
+        vendor = self._choice.vendor
+        options = [
+            Option("limit", [{name: request.max_tokens} for name in vendor.limit_names], _LIMIT_COMPLAINT)
+        ]
+        if request.temperature is not None:
+            forms = [{"temperature": request.temperature}, {}]
+            options.append(Option("temperature", forms, re.compile("temperature")))
+        options.append(reasoning_option(vendor.reasoning(self._choice.reasoning)))
+        if request.schema is not None:
+            routing = JSON_OPTIONS_BY_HOST.get(host_of(self._choice.server_url), {})
+            formats = [
+                self._response_format(mode, request.purpose, request.schema) for mode in vendor.json_modes
+            ]
+            options.append(format_option([*({"response_format": each} | routing for each in formats), {}]))
+        return options if vendor.steps_back else [replace(each, forms=each.forms[:1]) for each in options]
 
     def completion(self, body: Json) -> Completion | None:
         choice = as_object(next(iter(as_list(body.get("choices"))), None))
@@ -83,34 +91,19 @@ class OpenAiWire:
         hits = as_count(usage.get("prompt_cache_hit_tokens")) or as_count(details.get("cached_tokens"))
         # Some servers count reasoning only in the total.
         received = max(as_count(usage["completion_tokens"]), as_count(usage.get("total_tokens")) - sent)
-        return Tokens(sent, received, cache_hits=min(hits, sent))
+        writes = as_count(details.get("cache_write_tokens"))
+        thinking = as_count(as_object(usage.get("completion_tokens_details")).get("reasoning_tokens"))
+        return Tokens(sent, received, min(hits, sent), min(writes, max(sent - hits, 0)), thinking)
 
-    def adapt(self, sent: Json, complaint: str) -> bool:
-        if not self._choice.vendor.steps_back:
-            return False
-        if self._limit_name in sent and self._limit_name in complaint and _UNSUPPORTED.search(complaint):
-            self._refused.add(self._limit_name)
-        elif "temperature" in sent and "temperature" in complaint:
-            self._refused.add("temperature")
-        elif "response_format" in sent and _FORMAT_COMPLAINT.search(complaint):
-            self._refused.add(sent["response_format"]["type"])
-        else:
-            return False
-        return True
-
-    def _response_format(self, request: Request) -> Json | None:
-        if request.schema is None:
-            return None
-        if "json_schema" not in self._refused:
-            adapt = self._choice.vendor.adapt_schema
-            name = re.sub(r"[^A-Za-z0-9_-]", "_", request.purpose)[:64]
-            described = {
-                "name": name,
-                "strict": can_be_strict(request.schema),
-                "schema": adapt(request.schema),
-            }
-            return {"type": "json_schema", "json_schema": described}
-        return None if "json_object" in self._refused else {"type": "json_object"}
+    def _response_format(self, mode: JsonMode, purpose: str, schema: Schema) -> Json:
+        if mode == "json_object":
+            return {"type": mode}
+        described = {
+            "name": re.sub(r"[^A-Za-z0-9_-]", "_", purpose)[:64],
+            "strict": can_be_strict(schema),
+            "schema": self._choice.vendor.adapt_schema(schema),
+        }
+        return {"type": mode, "json_schema": described}
 
 
 def _system_text(request: Request) -> str:

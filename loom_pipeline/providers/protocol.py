@@ -5,6 +5,8 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
+from loom_pipeline.errors import ProviderError
+
 
 @dataclass(frozen=True)
 class Message:
@@ -14,11 +16,14 @@ class Message:
 
 @dataclass(frozen=True)
 class Request:
+    """Every field is hashed into the reply cache's key: a new one would make users pay again."""
+
     # A short name such as "session", for schema names and error messages.
     purpose: str
     # Constant across requests of one purpose, as far as it can be, for the providers' prefix caches.
     system: str
     messages: tuple[Message, ...]
+    # For the answer. Room for a model's thoughts is added on the way.
     max_tokens: int
     # Asks for JSON. Not every provider enforces a schema, so the prompt must also show an example.
     schema: dict[str, Any] | None = None
@@ -62,6 +67,17 @@ class Reply(BaseModel):
     tool_calls: tuple[JsonValue, ...] = ()
 
 
+class RequestFailed(ProviderError):
+    """A request ended without a reply. Its attempts may have been paid for."""
+
+    def __init__(self, message: str, usage: Usage | None = None) -> None:
+        super().__init__(message)
+        self.usage = usage or Usage()
+
+
 class ChatModel(Protocol):
     async def complete(self, request: Request) -> Reply:
-        """A whole, non-blank reply, unless `verbatim`. Raises `ProviderError` or `RunStopped`."""
+        """Free of thoughts. Whole and not blank, unless `verbatim`.
+
+        Raises `ProviderError` or `RunStopped`.
+        """

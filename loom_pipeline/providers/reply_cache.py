@@ -9,8 +9,9 @@ from weakref import WeakValueDictionary
 
 from loom_pipeline.errors import InvalidReply, LoomError
 from loom_pipeline.hashing import digest
-from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
+from loom_pipeline.providers.protocol import ChatModel, Reply, Request, RequestFailed, Usage
 from loom_pipeline.storage import RecordStore
+from loom_pipeline.thoughts import split_thoughts
 
 KIND = "replies"
 _asking: WeakValueDictionary[Path, asyncio.Lock] = WeakValueDictionary()
@@ -24,7 +25,7 @@ class CachedModel:
     """Answers from the store when it can. `scope` holds whatever else should make a reply differ."""
 
     def __init__(self, model: ChatModel | None, store: RecordStore, scope: str = "") -> None:
-        # What the replies given so far cost when they were made, stored or new.
+        # What the replies given so far cost when they were made, cached or new, with the failed requests.
         self.usage = Usage()
         self.last_reply: Reply | None = None
         self._model = model
@@ -36,7 +37,7 @@ class CachedModel:
         key = digest(self._scope, asdict(request))
         # Equal requests made at once share one call, and so get the reply that a rerun will find.
         async with _asking.setdefault(self._store.path(KIND, key), asyncio.Lock()):
-            reply = self._store.get(KIND, key, Reply) or await self._ask(key, request)
+            reply = self._cached(key) or await self._ask(key, request)
         self.usage += reply.usage
         self.last_reply = self._given[key] = reply
         return reply
@@ -47,12 +48,24 @@ class CachedModel:
             self._store.put("refused", digest(key, reply.text), reply)
             self._store.path(KIND, key).unlink(missing_ok=True)
 
+    def _cached(self, key: str) -> Reply | None:
+        reply = self._store.get(KIND, key, Reply)
+        if reply is None or reply.reasoning:
+            return reply
+        # Earlier versions cached a reply with its thoughts still in the text.
+        thoughts, text = split_thoughts(reply.text)
+        return reply.model_copy(update={"text": text, "reasoning": thoughts})
+
     async def _ask(self, key: str, request: Request) -> Reply:
         if self._model is None:
             raise NotCached(
                 f"No reply is stored for a {request.purpose} request, and this run may not call a model."
             )
-        reply = await self._model.complete(request)
+        try:
+            reply = await self._model.complete(request)
+        except RequestFailed as failure:
+            self.usage += failure.usage
+            raise
         self._store.put(KIND, key, reply)
         return reply
 

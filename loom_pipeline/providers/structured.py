@@ -1,6 +1,6 @@
 """Ask for JSON of a given shape, with corrective re-asks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from loom_pipeline.errors import InvalidReply, ProviderError, ProviderUnusable
-from loom_pipeline.providers.json_text import find_objects
+from loom_pipeline.providers.json_text import find_values
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
 from loom_pipeline.templates import render_prompt
 
@@ -60,7 +60,7 @@ def _schema_of(shape: type[BaseModel]) -> dict[str, Any]:
 def _read(text: str, shape: type[ShapeT]) -> tuple[ShapeT | None, list[str]]:
     problems: list[str] = []
     try:
-        for found in find_objects(text):
+        for found in _candidates(text, shape):
             try:
                 return shape.model_validate(found), []
             except ValidationError as error:
@@ -71,6 +71,21 @@ def _read(text: str, shape: type[ShapeT]) -> tuple[ShapeT | None, list[str]]:
     except ValueError as error:
         problems = problems or [f"The reply is not valid JSON: {error}."]
     return None, problems or ["The reply holds no JSON object."]
+
+
+def _candidates(text: str, shape: type[BaseModel]) -> Iterator[dict[str, Any]]:
+    """A bare list stands for the object, where a list is all that the object needs."""
+    schema = _schema_of(shape)
+    needed = schema.get("required") or list(schema.get("properties", ()))
+    takes_a_list = len(needed) == 1 and schema["properties"][needed[0]].get("type") == "array"
+    for found in find_values(text):
+        if isinstance(found, dict):
+            yield found
+            continue
+        if takes_a_list:
+            yield {needed[0]: found}
+        if len(found) == 1 or not takes_a_list:
+            yield from (item for item in found if isinstance(item, dict))
 
 
 def _reask(request: Request, reply: str, corrections: Sequence[str], number: int) -> Request:

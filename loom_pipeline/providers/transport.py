@@ -20,7 +20,7 @@ LARGEST_RESPONSE_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
-class Response:
+class HttpResponse:
     """The key is gone from `body` and `text`, should the server have echoed it."""
 
     status: int
@@ -35,13 +35,11 @@ class Transport:
         self._url = url
         self._key = key
         self._headers = headers | {"content-type": "application/json", "user-agent": f"loom/{__version__}"}
-        if key.value:
-            self._headers["authorization"] = f"Bearer {key.value}"
         # One client for each request in flight: httpx's own pool takes quadratic time in its connections.
         self._clients: list[httpx.AsyncClient] = []
         self._idle: list[httpx.AsyncClient] = []
 
-    async def post(self, content: bytes) -> Response:
+    async def post(self, content: bytes) -> HttpResponse:
         client = self._idle.pop() if self._idle else self._new_client()
         try:
             async with client.stream("POST", self._url, content=content, headers=self._headers) as response:
@@ -54,9 +52,9 @@ class Transport:
         except (httpx.InvalidURL, UnicodeError):
             failure: Exception = ProviderUnusable(f"{self._url} is not a valid URL. Check its host name.")
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
-            failure = RetryableError("unreachable", self._describe(error))
+            failure = self._unreachable(error)
         except (httpx.HTTPError, OSError) as error:
-            failure = RetryableError("server", f"the connection broke: {self._describe(error)}")
+            failure = RetryableError("dropped", f"the connection broke: {self._describe(error)}")
         finally:
             self._idle.append(client)
         # Raised out here, so that it does not carry httpx's error, which holds the request's headers.
@@ -86,11 +84,16 @@ class Transport:
     def _tls(self) -> ssl.SSLContext:
         """Loading the certificates is slow, so it is done once, and only for https."""
         if self._url.startswith("https:"):
-            return httpx.create_ssl_context()
+            context = httpx.create_ssl_context()
+            # httpx alone does not know the system's store, which is where a company adds its own authority.
+            context.load_default_certs()
+            return context
         return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
-    def _cleaned(self, response: httpx.Response, text: str) -> Response:
-        parsed = as_object(parse_json(text))
+    def _cleaned(self, response: httpx.Response, text: str) -> HttpResponse:
+        value = parse_json(text)
+        # Gemini wraps an error in a list.
+        parsed = as_object(value[0] if isinstance(value, list) and value and response.is_error else value)
         is_reply = response.is_success and not parsed.get("error")
         hide = self._key.hide_in_reply if is_reply else self._key.hide_in_error
         try:
@@ -98,7 +101,15 @@ class Transport:
         except RecursionError:
             body, text = {}, ""
         # Made from the body where there is one, since JSON escapes could disguise the key.
-        return Response(response.status_code, response.headers, body, str(body) if body else hide(text))
+        return HttpResponse(response.status_code, response.headers, body, str(body) if body else hide(text))
+
+    def _unreachable(self, error: Exception) -> Exception:
+        if "CERTIFICATE_VERIFY_FAILED" not in str(error):
+            return RetryableError("unreachable", self._describe(error))
+        return ProviderUnusable(
+            f"The certificate of {host_of(self._url)} is not trusted ({self._describe(error)}). "
+            "If the server or a proxy has its own authority, set SSL_CERT_FILE to its PEM file."
+        )
 
     def _describe(self, error: Exception) -> str:
         return quoted(self._key.hide_in_error(str(error))) or type(error).__name__

@@ -1,5 +1,7 @@
 """What Loom needs from a wire protocol, and lenient readers for what servers send."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -19,6 +21,8 @@ class Tokens:
     output: int
     cache_hits: int = 0
     cache_writes: int = 0
+    # Part of the output, where the server reports it.
+    thinking: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,21 +33,33 @@ class Completion:
     tool_calls: tuple[JsonValue, ...] = ()
 
 
+@dataclass(frozen=True)
+class Option:
+    """A part of a request that a server may refuse."""
+
+    name: str
+    # What each form adds to the body, the best first. An option that can be left out ends with an empty form.
+    forms: Sequence[Json]
+    # Matches a server's complaint about this option.
+    complaint: re.Pattern[str]
+
+
 class Wire(Protocol):
     path: str
 
     def headers(self) -> dict[str, str]: ...
 
-    def body(self, request: Request) -> Json: ...
+    def body(self, request: Request) -> Json:
+        """Without the options."""
+
+    def options(self, request: Request) -> list[Option]:
+        """In the order in which to give them up."""
 
     def completion(self, body: Json) -> Completion | None:
         """None if the body is no reply in this protocol."""
 
     def tokens(self, usage: Json) -> Tokens | None:
         """None if the server did not count them."""
-
-    def adapt(self, sent: Json, complaint: str) -> bool:
-        """Stop sending an option of `sent` that the server complained of. False if there is none."""
 
 
 def as_object(value: object) -> Json:

@@ -19,18 +19,19 @@ KEEP_ALIVE_SECONDS = 0.05
 
 
 class ModelServer:
-    def __init__(self, latency=0.0, keep_requests=True):
+    def __init__(self, latency=0.0, keep_requests=True, tls=None):
         self.latency = latency
         self.port = 0
         self.requests = []
         # Takes the prompt and the reply's text. Returns None to let it pass, other text, or a `Fault`.
         self.intercept = lambda prompt, text: None
         self._keep_requests = keep_requests
+        self._tls = tls
         self._meter = Meter()
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self.port}/v1"
+        return f"{'https' if self._tls else 'http'}://127.0.0.1:{self.port}/v1"
 
     @property
     def flags(self):
@@ -47,7 +48,7 @@ class ModelServer:
         self.intercept = lambda prompt, text: next(remaining, None)
 
     async def listen(self, port=0):
-        listener = await asyncio.start_server(self._serve, "127.0.0.1", port, backlog=2048)
+        listener = await asyncio.start_server(self._serve, "127.0.0.1", port, backlog=2048, ssl=self._tls)
         self.port = listener.sockets[0].getsockname()[1]
         return listener
 

@@ -1,5 +1,4 @@
 import pytest
-from tenacity import wait_none
 
 from loom_pipeline.providers import connection
 from loom_pipeline.providers.budget import Budget
@@ -18,4 +17,4 @@ def vendor_keys(monkeypatch):
 
 @pytest.fixture
 def no_backoff(monkeypatch):
-    monkeypatch.setattr(connection, "LOCAL_BACKOFF", wait_none())
+    monkeypatch.setattr(connection, "FIRST_WAIT_SECONDS", 0)

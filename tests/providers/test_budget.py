@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from loom_pipeline.errors import BudgetReached, InputError, LoomError
-from loom_pipeline.providers.budget import Budget
+from loom_pipeline.providers.budget import Budget, Quote
 from loom_pipeline.providers.budget_file import BudgetFile
 from loom_pipeline.providers.choice import replay_choice
 from loom_pipeline.providers.connection import open_model
@@ -163,7 +163,7 @@ def test_a_wide_story_does_not_starve_a_narrow_one(tmp_path):
     finished = []
 
     async def call(account, name):
-        async with account.reserve(0):
+        async with account.reserve(Quote()):
             await asyncio.sleep(0.02)
         finished.append(name)
 

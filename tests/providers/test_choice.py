@@ -64,7 +64,7 @@ def test_a_remembered_model_needs_its_key_and_never_becomes_the_draft_writer():
 @pytest.mark.parametrize(
     ("flags", "remedy"),
     [
-        ({"provider": "openai"}, "--model .* and --price"),
+        ({"provider": "openai", "model": "m"}, "--price.* gpt-6-luna"),
         ({"provider": "anthropic", "model": "m"}, "--price"),
         ({"provider": "compatible"}, "--base-url .* and --model"),
         ({"provider": "compatible", "model": "m", "base_url": "http://127.0.0.1.example/v1"}, "--price"),

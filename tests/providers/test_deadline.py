@@ -6,6 +6,7 @@ import pytest
 
 from loom_pipeline.errors import InputError, ProviderUnusable
 from loom_pipeline.providers import deadline
+from loom_pipeline.providers.budget_file import BudgetFile
 from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.protocol import Message
 from tests.model_server import Fault
@@ -17,7 +18,7 @@ SHORT = replace(HELLO, max_tokens=10)
 
 @pytest.fixture(autouse=True)
 def short_patience(monkeypatch):
-    monkeypatch.setattr(deadline, "SHORTEST_LOCAL_SECONDS", 0.5)
+    monkeypatch.setattr(deadline, "SHORTEST_SECONDS", 0.5)
 
 
 def test_blank_lines_do_not_hide_a_hang(model_server, monkeypatch):
@@ -71,10 +72,13 @@ def test_a_queue_shared_with_other_connections_trips_no_deadline(model_server, b
     assert model_server.stats.calls == 15
 
 
-def test_short_replies_do_not_rush_a_long_one(model_server, budget):
-    model_server.script(Fault(delay=0.02), Fault(delay=0.9))
-    long = replace(HELLO, max_tokens=4000)
-    assert [send(model_server, long, budget=budget).usage.calls for _ in range(2)] == [1, 1]
+def test_each_timeout_doubles_the_deadline(model_server, budget):
+    send(model_server, SHORT, budget=budget)
+    with BudgetFile(budget.path).editing() as state:
+        for server in state.servers.values():
+            server.slowest_seconds = 0
+    model_server.latency = 1.5
+    assert 2 <= send(model_server, SHORT, budget=budget).usage.calls <= 4
 
 
 def test_a_long_wait_for_the_first_reply_is_explained(model_server, caplog):

@@ -10,7 +10,7 @@ import pytest
 from loom_pipeline.errors import PeakHoursBegan, ProviderError, ProviderUnusable
 from loom_pipeline.hashing import seeded_random
 from loom_pipeline.providers.failures import Rejection
-from loom_pipeline.providers.protocol import Reply
+from loom_pipeline.providers.protocol import Reply, RequestFailed
 from tests.model_server import PASSING_FAULTS, Fault
 from tests.model_server.client import ask, choice_for
 from tests.providers.calls import HELLO, WANTS_JSON, send, send_many
@@ -87,7 +87,7 @@ def test_a_lasting_fault_stops_every_call_at_once(model_server, tmp_path, budget
 )
 def test_a_refused_request_is_not_retried_and_stops_no_other(model_server, fault):
     model_server.script(fault)
-    assert {type(each) for each in send_many(model_server, 2)} == {ProviderError, Reply}
+    assert {type(each) for each in send_many(model_server, 2)} == {RequestFailed, Reply}
     assert model_server.stats.calls == 2
 
 
@@ -102,10 +102,10 @@ def test_a_third_of_calls_spoiled_loses_no_request(model_server, budget):
 
 def test_the_limit_grows_after_length_but_a_runaway_model_is_given_up(model_server):
     model_server.intercept = lambda prompt, text: Fault(
-        finish_reason="length", message={"content": "and " * prompt.max_tokens}
+        finish_reason="length", message={"content": '{"word": "' + "and " * prompt.max_tokens}
     )
     with pytest.raises(ProviderError, match="cut short"):
-        send(model_server, replace(HELLO, max_tokens=3000))
+        send(model_server, replace(WANTS_JSON, max_tokens=3000))
     assert [prompt.max_tokens for prompt in model_server.requests] == [3000, 6000, 8192]
 
 
@@ -117,7 +117,7 @@ def test_a_server_that_only_fails_is_given_up(model_server):
             type((await asyncio.gather(model.complete(HELLO), return_exceptions=True))[0]) for _ in range(5)
         ]
 
-    assert ask(model_server, one_by_one) == [ProviderError] * 2 + [ProviderUnusable] * 3
+    assert ask(model_server, one_by_one) == [RequestFailed] * 2 + [ProviderUnusable] * 3
     assert model_server.stats.calls == 36
 
 

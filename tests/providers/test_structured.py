@@ -32,6 +32,10 @@ def no_vowels(parsed):
     [
         ('Sure {{when:x}}!\n```json\n{"word": "a ``` }"}\n```\nAnything else?', "a ``` }"),
         ('<think>Maybe {"word": "draft"}, or {"wo</think>{"word": "final"}', "final"),
+        ('Maybe {"word": "draft"}.\n</think>\n{"word": "final"}', "final"),
+        ('Let me see: {"word": ...} will do.\n{"word": "final"}', "final"),
+        ('{"word": "a, } \\", ]", "more": [1, 2,\n],\n}', 'a, } ", ]'),
+        ('[{"word": "listed"}]', "listed"),
         ('Like {"example": 1}: {"word": "second"}', "second"),
         ('{"word": "two\nlines"}', "two\nlines"),
         ('{"word": "\\ud83d and \\ud83d\\ude00"}', "\ufffd and 😀"),
@@ -42,6 +46,26 @@ def test_json_is_found_however_it_is_wrapped(model_server, text, word):
     model_server.script(text)
     assert ask_word(model_server) == word
     assert len(model_server.requests) == 1
+
+
+class Words(BaseModel):
+    words: list[Word]
+    note: str = ""
+
+
+@pytest.mark.parametrize(
+    "text",
+    ['[{"word": "a"}, {"word": "b"},]', 'See [1].\n```json\n[\n{"word": "a"},\n{"word": "b"}\n]\n```'],
+)
+def test_a_bare_list_stands_for_the_object_that_holds_it(model_server, text):
+    model_server.script(text)
+    parsed = ask(model_server, lambda model: ask_json(model, HELLO, Words, reasks=0))
+    assert [each.word for each in parsed.words] == ["a", "b"]
+
+
+def test_a_part_of_a_broken_reply_does_not_pass_for_the_whole(model_server):
+    model_server.script('{"about": oops, "inner": {"word": "part"}}', '{"word": "whole"}')
+    assert ask_word(model_server) == "whole"
 
 
 def test_every_prefix_of_an_object_is_cut_off_and_a_broken_object_is_not():

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from loom_pipeline.providers import attempts
 from loom_pipeline.providers.choice import ProviderFlags, choose_provider
 from loom_pipeline.providers.openai_wire import OpenAiWire
+from loom_pipeline.providers.options import with_options
 from loom_pipeline.providers.schemas import anthropic_schema, compatible_schema, openai_schema
 from tests.model_server import Fault
 from tests.model_server.client import ask, choice_for
@@ -90,7 +91,8 @@ def test_openrouter_is_told_not_to_drop_the_schema():
     flags = ProviderFlags(
         provider="compatible", model="m", base_url="https://openrouter.ai/api/v1", price=(1, 1)
     )
-    assert OpenAiWire(choose_provider(flags)).body(WANTS_JSON)["provider"] == {"require_parameters": True}
+    options = OpenAiWire(choose_provider(flags)).options(WANTS_JSON)
+    assert with_options({}, options, {})["provider"] == {"require_parameters": True}
 
 
 def test_a_compatible_server_is_sent_only_what_it_turned_out_to_take(model_server):
@@ -139,4 +141,4 @@ def test_free_keys_are_not_sent_as_strict(model_server):
         send(model_server, request, choice=choice_for(model_server, provider=provider))
     openai, anthropic = (prompt.body for prompt in model_server.requests)
     assert openai["response_format"]["json_schema"]["strict"] is False
-    assert "output_config" not in anthropic
+    assert "format" not in anthropic["output_config"]
