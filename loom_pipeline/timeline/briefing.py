@@ -89,7 +89,8 @@ class _Briefer:
             return not is_unspoken(key)
 
         implied = [key for event in foreground for key in event.implies]
-        said_here = [*own_keys, *(key for event in events for key in event.recalls)]
+        recalled = [fact.key for event in foreground for fact in event.recalls]
+        said_here = [key for event in foreground for key in _keys_said(event)]
         brief = Brief(
             index=slot.index,
             key=slot.key,
@@ -103,7 +104,7 @@ class _Briefer:
             foreground=foreground,
             background=tuple(self._outline(event) for event in background),
             closed_lists=self._lists.pick(subject, near_keys, only=is_open),
-            known_topics=self._known.pick(subject, near_keys, without=said_here, only=is_open),
+            known_topics=self._known.pick(subject, near_keys, without=[*own_keys, *recalled], only=is_open),
             unknowns=self._unknowns.pick(subject),
             ordinal=self._event_sessions if events else slot.index - self._event_sessions,
             people=people,
@@ -238,6 +239,12 @@ def _is_same(one: LedgerEntry, other: LedgerEntry) -> bool:
     if one.kind == "plan":
         return one.due_offset == other.due_offset
     return one.value.casefold() == other.value.casefold()
+
+
+def _keys_said(event: BriefEvent) -> list[str]:
+    """Its own, and those that its rules and dependences must name."""
+    facts = (*event.facts, *event.recalls)
+    return [part.key for fact in facts for part in (fact, fact.trigger, fact.depends_on) if part]
 
 
 def _texts_of(event: BriefEvent) -> list[str]:

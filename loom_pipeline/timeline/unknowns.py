@@ -12,13 +12,15 @@ def unknowns_by_session(bible: Bible, calendar: Calendar) -> dict[int, list[Topi
     """Each unknown, under the index of the session from which it names nothing that is still to be told.
 
     That is the first session by which the story has used all of the unknown's words that it ever uses, or
-    an earlier one that is itself about most of them: there a model is likeliest to invent the answer.
+    an earlier one, after the first, that is itself about most of them:
+    there a model is likeliest to invent the answer.
     """
     if not bible.unknowns:
         return {}
-    content = get_language(bible.language).words.content
+    language = get_language(bible.language)
+    content = language.words.content
     people = " ".join(f"{p.name} {p.name}'s {p.summary}" for p in (bible.persona, bible.partner) if p)
-    from_the_start = set(content(people))
+    from_the_start = set(content(f"{people} {language.audit.framing}"))
     sessions_with: dict[str, set[int]] = defaultdict(set)
     for event in bible.events:
         for word in content(_text_of(event)):
@@ -28,7 +30,7 @@ def unknowns_by_session(bible: Bible, calendar: Calendar) -> dict[int, list[Topi
         words = set(content(unknown.about)) - from_the_start
         uses = [sessions_with[word] for word in words if word in sessions_with]
         all_told = max(map(min, uses), default=0)
-        earlier = sorted({index for used in uses for index in used if index < all_told})
+        earlier = sorted({index for used in uses for index in used if 0 < index < all_told})
         about_it = (index for index in earlier if 2 * sum(index in used for used in uses) > len(uses))
         released[next(about_it, all_told)].append(Topic(unknown.key, unknown.about))
     return released

@@ -28,7 +28,8 @@ class Telling:
             points.append(Point("detail", detail, self._cast.is_first_use(event, event.detail)))
         for fact in (*event.facts, *event.recalls):
             if fact.speaker == event.teller:
-                is_fresh = self._cast.is_first_use(event, (fact.about, fact.value, fact.ended))
+                said = (fact.about, fact.value, fact.ended)
+                is_fresh = not fact.is_plain or self._cast.is_first_use(event, said)
                 points.append(Point("fact", self._statements.state(fact, event), is_fresh, fact))
         answers = [fact for fact in event.facts if fact.speaker != event.teller]
         return Thread(event, read_news(event.title, event.detail), points, answers)

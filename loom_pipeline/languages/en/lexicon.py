@@ -84,6 +84,25 @@ MEN = words(
     "father dad brother son husband boyfriend uncle nephew grandfather grandpa grandson man boy widower "
     "father-in-law brother-in-law fiancé stepfather chairman waiter"
 )
+_IRREGULAR = """
+    beat:beat become:became begin:began,begun bite:bit,bitten blow:blew,blown break:broke,broken
+    bring:brought build:built burn:burnt burst:burst buy:bought catch:caught choose:chose,chosen come:came
+    cut:cut deal:dealt dig:dug do:did draw:drew,drawn dream:dreamt drink:drank drive:drove,driven
+    eat:ate,eaten fall:fell,fallen feed:fed feel:felt fight:fought find:found flee:fled fly:flew,flown
+    forget:forgot,forgotten forgive:forgave,forgiven freeze:froze,frozen get:got,gotten give:gave,given
+    go:went,gone grow:grew,grown hang:hung have:had hear:heard hide:hid,hidden hit:hit hold:held hurt:hurt
+    keep:kept know:knew,known lay:laid lead:led learn:learnt leave:left lend:lent let:let light:lit
+    lose:lost make:made meet:met pay:paid put:put quit:quit read:read rebuild:rebuilt repay:repaid
+    ride:rode,ridden ring:rang,rung rise:rose,risen run:ran say:said see:saw,seen seek:sought sell:sold
+    send:sent set:set sew:sewed,sewn shake:shook,shaken shoot:shot shut:shut sing:sang,sung sink:sank,sunk
+    sit:sat sleep:slept sow:sowed,sown speak:spoke,spoken spend:spent spill:spilt spin:spun split:split
+    stand:stood steal:stole,stolen stick:stuck sting:stung strike:struck swear:swore,sworn sweep:swept
+    swim:swam,swum take:took,taken teach:taught tear:tore,torn tell:told think:thought throw:threw,thrown
+    undergo:underwent,undergone wake:woke,woken wear:wore,worn win:won withdraw:withdrew,withdrawn
+    write:wrote,written
+"""
+# Each verb's past, then its participle if that differs. These need no dictionary, which is slow to load.
+IRREGULAR_VERBS = {entry.split(":")[0]: entry.split(":")[1].split(",") for entry in _IRREGULAR.split()}
 _PASTS = {
     "lie": "lay",
     "babysit": "babysat",

@@ -2,19 +2,8 @@
 
 import re
 
-# Verbs whose past is not made with -ed, as base:past.
-_IRREGULAR = """
-    beat:beat become:became begin:began bite:bit blow:blew break:broke bring:brought build:built burst:burst
-    buy:bought catch:caught choose:chose come:came cut:cut deal:dealt dig:dug do:did draw:drew drink:drank
-    drive:drove eat:ate fall:fell feed:fed feel:felt fight:fought find:found flee:fled fly:flew forget:forgot
-    forgive:forgave freeze:froze get:got give:gave go:went grow:grew hang:hung have:had hear:heard hide:hid
-    hit:hit hold:held hurt:hurt keep:kept lay:laid lead:led leave:left lend:lent let:let light:lit lose:lost
-    make:made meet:met pay:paid put:put quit:quit read:read rebuild:rebuilt repay:repaid ride:rode ring:rang
-    rise:rose run:ran say:said see:saw seek:sought sell:sold send:sent set:set shoot:shot shut:shut sing:sang
-    sink:sank sit:sat sleep:slept speak:spoke spend:spent split:split stand:stood steal:stole sting:stung
-    strike:struck swim:swam take:took teach:taught tear:tore tell:told think:thought throw:threw
-    undergo:underwent wake:woke wear:wore win:won withdraw:withdrew write:wrote
-"""
+from loom_pipeline.languages.en.lexicon import IRREGULAR_VERBS
+
 _REGULAR = """
     accept add admit adopt agree announce apologise apologize apply approve argue arrive ask attend bake
     book borrow call cancel celebrate change clean clear climb close collapse collect complete confirm cook
@@ -27,7 +16,7 @@ _REGULAR = """
     stay stop study submit suggest swap switch travel try turn use visit volunteer walk want watch work
     advise charge coach foster handle look manage mention need owe quote score share supply train treat weigh
 """
-_BASE_OF_PAST = {past: base for base, past in (pair.split(":") for pair in _IRREGULAR.split())}
+_BASE_OF_PAST = {forms[0]: base for base, forms in IRREGULAR_VERBS.items()}
 VERBS = frozenset(_BASE_OF_PAST.values()) | frozenset(_REGULAR.split())
 _STRESSED_AT_THE_END = re.compile(
     r"(?:begin|mit|babysit|fer|cur|forget|regret|upset|ncel|avel|enrol|qui[tpz])$"

@@ -31,7 +31,7 @@ _AGREEING = {
 }  # fmt: skip
 _OUTINGS = lex.words("goes visits travels flies drives hikes spends celebrates eats cooks watches")
 _DESCRIBING = lex.words("is was has looks seems tells gives brings offers says")
-_TAKES_BARE_VERB = re.compile(r"(?:make|made|let|help|watch|see|saw|hear|feel|felt)(?:s|es|d|ed|ing)?$")
+_TAKES_BARE_VERB = re.compile(r"(?:make|made|lett?|help|watch|see|saw|hear|feel|felt)(?:s|es|d|ed|ing)?$")
 _TAKES_TWO_OBJECTS = re.compile(
     r"(?:giv|gave|offer|send|sent|lend|owe|cost|charg|teach|taught|bring|brought)"
 )
@@ -335,6 +335,8 @@ def _is_object_her(words: list[Word], position: int, after: Word) -> bool:
     is_noun_beyond = beyond.is_word and beyond.low not in lex.FUNCTION_WORDS
     if after.low in ("first", "only", "then", "past", "once", "all", "daily", "nightly", "weekly", "monthly"):
         return not is_noun_beyond and after.low != "first"
+    if after.low == "own":
+        return False
     if after.low in ("back", "home"):
         return not is_noun_beyond and bool(
             re.match("(?:call|driv|walk|tak|took|send|sent|pa[iy])", before.low)

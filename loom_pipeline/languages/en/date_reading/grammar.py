@@ -3,25 +3,15 @@
 import re
 
 from loom_pipeline.languages.clause_grammar import ClauseGrammar
+from loom_pipeline.languages.en.lexicon import IRREGULAR_VERBS
 from loom_pipeline.languages.en.words import RULES as WORDS
 
-_IRREGULAR_VERBS = """
-    become:became begin:began,begun bite:bit,bitten blow:blew,blown break:broke,broken bring:brought
-    build:built burn:burnt buy:bought catch:caught choose:chose,chosen come:came deal:dealt dig:dug
-    draw:drew,drawn dream:dreamt drink:drank drive:drove,driven eat:ate,eaten fall:fell,fallen feed:fed
-    feel:felt fight:fought find:found flee:fled fly:flew,flown forget:forgot,forgotten
-    forgive:forgave,forgiven freeze:froze,frozen get:got,gotten give:gave,given go:went,gone grow:grew,grown
-    hang:hung hear:heard hide:hid,hidden hold:held keep:kept know:knew,known lay:laid lead:led learn:learnt
-    leave:left lend:lent light:lit lose:lost make:made meet:met pay:paid rebuild:rebuilt repay:repaid
-    ride:rode,ridden ring:rang,rung rise:rose,risen run:ran say:said see:saw,seen seek:sought sell:sold
-    send:sent sew:sewn shake:shook,shaken shoot:shot sing:sang,sung sink:sank,sunk sit:sat sleep:slept
-    sow:sown speak:spoke,spoken spend:spent spill:spilt spin:spun stand:stood steal:stole,stolen stick:stuck
-    sting:stung strike:struck swear:swore,sworn sweep:swept swim:swam,swum take:took,taken teach:taught
-    tear:tore,torn tell:told think:thought throw:threw,thrown undergo:underwent,undergone wake:woke,woken
-    wear:wore,worn win:won withdraw:withdrew,withdrawn write:wrote,written
-"""
+# "Put" shows no tense, and "did" and "had" name no action.
 _PRESENT_OF = {
-    form: entry.split(":")[0] for entry in _IRREGULAR_VERBS.split() for form in entry.split(":")[1].split(",")
+    form: verb
+    for verb, forms in IRREGULAR_VERBS.items()
+    for form in forms
+    if form not in (verb, "did", "had")
 }
 _PRESENT_OF["goes"] = "go"
 # Words that any sentence about any event may hold.
