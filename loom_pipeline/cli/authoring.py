@@ -15,8 +15,8 @@ from loom_pipeline.errors import InputError
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.generation.author.author import Author, estimate_tokens
 from loom_pipeline.generation.author.bible_text import dump_bible, starter_bibles
-from loom_pipeline.generation.author.life import slug
 from loom_pipeline.generation.author.order import Order
+from loom_pipeline.generation.author.wording import slug
 from loom_pipeline.providers.budget import Budget
 from loom_pipeline.providers.choice import ProviderChoice, require_key
 from loom_pipeline.providers.connection import open_model
@@ -71,7 +71,7 @@ def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float,
     if choice.is_draft:
         bibles, closing = starter_bibles(order), "This is a starter bible for you to edit: no model wrote it."
         log.warning(
-            "No model is set up. --events and --days need one. "
+            "No model is set up. --events, --days and --difficulty need one. "
             "For a whole life from your premise, set DEEPSEEK_API_KEY or --provider."
         )
     else:

@@ -26,6 +26,13 @@ def new(
         typer.Option(metavar="N", min=1, max=1000, help="Write N different people, a folder each."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives other people.")] = 42,
+    difficulty: Annotated[
+        str,
+        typer.Option(
+            metavar="easy|medium|hard",
+            help="How many corrections, rules, lapses, sums, plans and chains the story has. Easy has none.",
+        ),
+    ] = "medium",
     *,
     models: ModelFlags,
 ) -> None:
@@ -34,7 +41,7 @@ def new(
     from loom_pipeline.generation.author.order import make_order
     from loom_pipeline.providers.choice import choose_provider
 
-    order = make_order(premise, events, days, count or 1, seed)
+    order = make_order(premise, events, days, count or 1, seed, difficulty)
     choice = choose_provider(models.provider_flags())
     run_new(
         order,

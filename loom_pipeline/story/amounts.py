@@ -24,7 +24,7 @@ _IN_HAN = re.compile(
     rf"[零〇一二两三四五六七八九十](?:[零〇一二三四五六七八九]|两(?=[百千万亿])|{_HAN_SCALE})*(?:点[零〇一二三四五六七八九]+)?"
 )
 _SIGN = re.compile(r"(?:[A-Z]{0,3}[^\w\s+\-−~<>≈(]|[A-Z]{3}|Rs\.?|R|kr\.?|人民币) ?")
-_VAGUE = re.compile(r"\b(?:half|quarter|dozen|or so|ish)\b|^k\b|^[多几半余]|[半多]$|左右|^\+")
+_VAGUE = re.compile(r"\b(?:half|quarter|dozen|or so|ish)\b|^k\b|^[多几余]|半|多$|左右|^\+")
 # Spellings of one unit that a plural ending does not explain.
 _SAME_UNIT = {
     spelling: group.split()[0]

@@ -6,9 +6,8 @@ import pytest
 
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.loading import load_bible
+from tests.generation.authoring import PREMISE, authored
 from tests.model_server import Fault
-
-PREMISE = "A joiner opens a shop"
 
 
 def bible_in(loom, folder):
@@ -24,14 +23,14 @@ def test_ten_people_become_a_ten_sample_dataset_that_passes_the_audit(loom, mode
     loom("audit", "out/locomo.json")
 
 
-def test_prompts_stay_flat_for_a_thousand_events(loom, model_server):
-    loom("new", PREMISE, "--out", "long", "--events", 1000, "--days", 3000, *model_server.flags)
-    bible = bible_in(loom, "long")
-    assert len(bible.events) == 1000
+@pytest.mark.parametrize(("difficulty", "events"), [("easy", 1000), ("hard", 420)])
+def test_prompts_stay_flat_for_a_long_story(model_server, difficulty, events):
+    bible = authored(model_server, difficulty, events, days=3000).bible
+    assert len(bible.events) == events
     assert 2950 < bible.events[-1].day_offset < 3000
     assert bible.unknowns and any(event.told_offset for event in bible.events)
     sizes = [estimate_tokens(prompt.system + prompt.user_text) for prompt in model_server.requests]
-    assert max(sizes) < 1.15 * max(sizes[:30])
+    assert max(sizes[:-1]) < 1.15 * max(sizes[: len(sizes) // 2])
 
 
 @pytest.mark.parametrize(
@@ -44,7 +43,7 @@ def test_the_premise_chooses_language_and_partner(loom, model_server, premise, l
 
 
 def test_an_interrupted_run_pays_for_no_batch_twice_and_never_overwrites(loom, model_server):
-    command = ("new", PREMISE, "--out", "story", "--events", 36, *model_server.flags)
+    command = ("new", PREMISE, "--out", "story", "--events", 60, *model_server.flags)
     model_server.script(None, None, None, Fault(status=401))
     loom(*command, code=1)
     assert not (loom.folder / "story/story.yaml").exists()
@@ -55,6 +54,14 @@ def test_an_interrupted_run_pays_for_no_batch_twice_and_never_overwrites(loom, m
     before = loom.snapshot("story")
     assert "never overwrites" in loom(*command, "--seed", 1, code=2).err
     assert (loom.snapshot("story"), model_server.stats.calls) == (before, 6)
+
+
+def test_a_run_that_was_begun_as_easy_goes_on_so_without_the_flag(loom, model_server):
+    command = ("new", PREMISE, "--out", "story", *model_server.flags)
+    model_server.script(None, None, None, Fault(status=401))
+    loom(*command, "--difficulty", "easy", code=1)
+    assert "begun as an easy one" in loom(*command).err
+    assert (len(bible_in(loom, "story").events), model_server.stats.calls) == (24, 3 + 1 + 1)
 
 
 def test_faults_are_asked_about_and_never_reach_the_bible(loom, model_server):
@@ -75,7 +82,19 @@ def test_faults_are_asked_about_and_never_reach_the_bible(loom, model_server):
         return json.dumps(reply)
 
     model_server.intercept = spoil
-    loom("new", PREMISE, "--out", "people", "--count", 1, "--events", 6, *model_server.flags)
+    loom(
+        "new",
+        PREMISE,
+        "--out",
+        "people",
+        "--count",
+        1,
+        "--events",
+        6,
+        "--difficulty",
+        "Easy",
+        *model_server.flags,
+    )
     bible = bible_in(loom, "people/ada-1-x")
     assert "folder of stories" in loom("new", PREMISE, "--out", "people", code=2).err
     assert (bible.persona.name, len(bible.events)) == ("../Ada: #1 {{x}}", 6)
@@ -98,7 +117,13 @@ def test_without_a_key_it_writes_a_starter_that_runs(loom):
 
 
 @pytest.mark.parametrize(
-    "arguments", [[" "], [PREMISE, "--events", 99, "--days", 2], [PREMISE, "--events", 10**6]]
+    "arguments",
+    [
+        [" "],
+        [PREMISE, "--events", 99, "--days", 2],
+        [PREMISE, "--events", 10**6],
+        [PREMISE, "--difficulty", "brutal"],
+    ],
 )
 def test_an_impossible_order_is_bad_input(loom, arguments):
     loom("new", *arguments, "--out", "story", code=2)

@@ -43,3 +43,11 @@ def assert_one_mistake(text, line, *words):
     assert message.startswith(f"story.yaml:{line}: "), message
     for word in words:
         assert word in message
+
+
+def with_events(*events, text=BIBLE):
+    """One line for each (day, fact, ...), from line 15. A day may bring other keys: "5, toldOffset: 9"."""
+    for number, (day, *facts) in enumerate(events):
+        listed = ", ".join(f"{{{fact}}}" for fact in facts)
+        text += f"  - {{id: e{number}, title: x, dayOffset: {day}, facts: [{listed}]}}\n"
+    return text

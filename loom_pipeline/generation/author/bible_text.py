@@ -1,10 +1,12 @@
 """A bible as YAML that a person would want to edit."""
 
 import textwrap
+from statistics import median_high
 from typing import Any
 
 import yaml
 
+from loom_pipeline.generation.author.blueprint import RECIPES
 from loom_pipeline.generation.author.cast import start_date
 from loom_pipeline.generation.author.order import Order
 from loom_pipeline.hashing import seeded_random
@@ -17,23 +19,38 @@ from loom_pipeline.timeline.plan import plan_story
 _WIDTH = 108
 # With their facts, more events would crowd a session.
 _EVENTS_OF_A_SESSION = 2
-_FACT_ORDER = ("key", "about", "value", "kind", "speaker", "question", "ended")
+_TURN_SPREAD = 0.5
+_FACT_ORDER = (
+    "key",
+    "about",
+    "kind",
+    "value",
+    "dueOffset",
+    "change",
+    "ended",
+    "dependsOn",
+    "if",
+    "speaker",
+    "question",
+)
 _FIRST_NAMES = ("Mara", "Odile", "Jonas", "Keiko", "Tobias", "Amara", "Lucian", "Wren", "Idris", "Paloma")
 _LAST_NAMES = ("Quill", "Achterberg", "Mbeki", "Sorensen", "Tanaka", "Varga", "Lindqvist", "Oyelaran")
 
 
 def dump_bible(bible: Bible, order: Order, model_name: str) -> str:
-    fields = _with_settings(bible).model_dump(mode="json", by_alias=True, exclude_defaults=True)
+    fields = _with_settings(bible, order).model_dump(mode="json", by_alias=True, exclude_defaults=True)
     for event in fields["events"]:
         if "facts" in event:
             event["facts"] = [
                 {key: fact[key] for key in _FACT_ORDER if key in fact} for fact in event["facts"]
             ]
-    lists = {name: fields.pop(name, []) for name in ("events", "unknowns")}
+    lists = {name: fields.pop(name, []) for name in ("people", "topics", "events", "unknowns")}
     origin = f"Written by the model {model_name}, with seed {order.seed}, from this premise: {order.premise}"
     parts = [textwrap.fill(origin, _WIDTH, initial_indent="# ", subsequent_indent="# ") + "\n", _dump(fields)]
     for name, entries in lists.items():
-        if entries:
+        if name == "topics" and entries:
+            parts.append(yaml.dump({name: entries}, Dumper=_BlockDumper, allow_unicode=True, width=_WIDTH))
+        elif entries:
             parts.append(f"{name}:\n" + "\n".join(textwrap.indent(_dump([entry]), "  ") for entry in entries))
     return "\n".join(parts)
 
@@ -53,16 +70,23 @@ def starter_bibles(order: Order) -> dict[str, str]:
     return bibles
 
 
-def _with_settings(bible: Bible) -> Bible:
-    chosen = SettingChoices(max_events=_EVENTS_OF_A_SESSION)
+def _with_settings(bible: Bible, order: Order) -> Bible:
+    recipe = RECIPES.get(order.difficulty)
+    chosen = SettingChoices(max_events=recipe.events_of_a_session if recipe else _EVENTS_OF_A_SESSION)
     briefs = plan_story("new", bible, resolve_settings(chosen)).briefs
-    turns = max(Settings().turns, *(turns_needed(brief) for brief in briefs))
-    return bible.model_copy(update={"settings": chosen.model_copy(update={"turns": turns})})
+    # With a spread, a crowded session gets the turns that it needs, so this is only the typical length.
+    turns = max(Settings().turns, median_high(turns_needed(brief) for brief in briefs))
+    settings = chosen.model_copy(update={"turns": turns})
+    return bible.model_copy(update={"settings": settings, "turn_spread": _TURN_SPREAD})
 
 
-class _TidyDumper(yaml.SafeDumper):
+class _BlockDumper(yaml.SafeDumper):
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
+
+
+class _TidyDumper(_BlockDumper):
+    """Writes a list of ids on one line."""
 
 
 def _represent_list(dumper: yaml.SafeDumper, entries: list[Any]) -> yaml.Node:

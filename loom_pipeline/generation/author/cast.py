@@ -5,9 +5,10 @@ from datetime import date, timedelta
 
 from pydantic import ValidationError
 
-from loom_pipeline.generation.author.life import Setting, slug
 from loom_pipeline.generation.author.order import Order
 from loom_pipeline.generation.author.proposals import ProposedCast, ProposedLead, ProposedPerson
+from loom_pipeline.generation.author.setting import Setting
+from loom_pipeline.generation.author.wording import slug
 from loom_pipeline.hashing import seeded_random
 from loom_pipeline.languages import language_codes
 from loom_pipeline.story.bible import Person

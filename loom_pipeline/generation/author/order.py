@@ -1,10 +1,13 @@
 """What `loom new` was asked for."""
 
 from dataclasses import dataclass
+from typing import Literal, cast, get_args
 
 from loom_pipeline.errors import InputError
 from loom_pipeline.generation.author.proposals import printable_line
 from loom_pipeline.story.limits import MAX_DAY_OFFSET, MAX_EVENTS
+
+Difficulty = Literal["easy", "medium", "hard"]
 
 _LONGEST_PREMISE = 2000
 # Well within what a day's sessions can hold, however the model bunches them.
@@ -18,9 +21,18 @@ class Order:
     days: int
     count: int
     seed: int
+    difficulty: Difficulty
+
+    @property
+    def identity(self) -> dict[str, object]:
+        """What stored replies are filed under. The difficulty shows in the requests themselves."""
+        return {name: getattr(self, name) for name in ("premise", "events", "days", "count", "seed")}
 
 
-def make_order(premise: str, events: int, days: int | None, count: int, seed: int) -> Order:
+def make_order(premise: str, events: int, days: int | None, count: int, seed: int, difficulty: str) -> Order:
+    level = difficulty.strip().casefold()
+    if level not in get_args(Difficulty):
+        raise InputError(f"{difficulty!r} is not a difficulty. Use --difficulty easy, medium or hard.")
     premise = printable_line(premise)
     if not premise or len(premise) > _LONGEST_PREMISE:
         raise InputError(
@@ -36,4 +48,4 @@ def make_order(premise: str, events: int, days: int | None, count: int, seed: in
     if events > days * _MOST_EVENTS_A_DAY:
         needed = -(-events // _MOST_EVENTS_A_DAY)
         raise InputError(f"{events} events do not fit into {days} days. Use --days {needed} or more.")
-    return Order(premise, events, days, count, seed)
+    return Order(premise, events, days, count, seed, cast("Difficulty", level))

@@ -1,11 +1,10 @@
 """What the model is asked for. Code checks each proposal before it enters a bible."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel
+from pydantic import AfterValidator, BaseModel, BeforeValidator
 
 from loom_pipeline.languages.time_wording import Precision
-from loom_pipeline.story.bible import FactKind
 
 
 def printable_line(text: str) -> str:
@@ -40,7 +39,7 @@ class ProposedFact(BaseModel, coerce_numbers_to_str=True):
     about: Line | None = None
     value: Line
     question: Line | None = None
-    kind: FactKind | None = None
+    kind: Literal["state", "list", "preference"] | None = None
     by_assistant: bool = False
     ended: bool = False
 
@@ -68,3 +67,70 @@ class ProposedUnknown(BaseModel, coerce_numbers_to_str=True):
 class ProposedBatch(BaseModel):
     events: list[ProposedEvent]
     unknowns: list[ProposedUnknown] = []
+
+
+# The shapes above are part of their requests, and so of the keys of stored replies: leave them as they are.
+
+
+def _line_or_empty(value: object) -> object:
+    return "" if value is None else value
+
+
+def _as_list(value: object) -> object:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _known_precision(value: object) -> object:
+    return typed if (typed := str(value).casefold()) in get_args(Precision) else "week"
+
+
+LooseLine = Annotated[Line, BeforeValidator(_line_or_empty)]
+LooseLines = Annotated[list[LooseLine], BeforeValidator(_as_list)]
+
+
+class ProposedOther(BaseModel):
+    name: LooseLine
+    pronouns: LooseLine = ""
+    summary: LooseLine = ""
+
+
+class ProposedCircle(BaseModel):
+    people: list[ProposedOther] = []
+    topics: LooseLines = []
+
+
+class FilledKey(BaseModel, coerce_numbers_to_str=True):
+    id: LooseLine
+    key: LooseLine = ""
+    about: LooseLine = ""
+    question: LooseLine = ""
+    values: LooseLines = []
+
+
+class FilledUnknown(BaseModel, coerce_numbers_to_str=True):
+    about: LooseLine = ""
+    question: LooseLine = ""
+    decoy: LooseLine = ""
+
+
+class ProposedOutline(BaseModel):
+    arcs: LooseLines = []
+    facts: list[FilledKey]
+    people: list[ProposedOther] = []
+    unknowns: list[FilledUnknown] = []
+    topics: LooseLines = []
+
+
+class FilledEvent(BaseModel, coerce_numbers_to_str=True):
+    number: int
+    id: LooseLine = ""
+    title: LooseLine = ""
+    detail: LooseLine = ""
+    label: LooseLine = ""
+    caused_by: LooseLines = []
+    precision: Annotated[Precision, BeforeValidator(_known_precision)] = "week"
+    photo: LooseLine = ""
+
+
+class FilledBatch(BaseModel):
+    events: list[FilledEvent]

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from loom_pipeline.hashing import seeded_random
 from loom_pipeline.languages import detect_language
 
+_BLANK = re.compile(r"^- (f\d+): (\w+), (\d+) values?\.(.*)", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -29,6 +31,14 @@ class Vocabulary:
     price: str
     list_about: str
     unknown_about: str
+    topic_about: str
+    amount_about: str
+    plan_about: str
+    person_about: str
+    members_about: str
+    question: str
+    value: str
+    everyday: str
 
     def pick(self, field, draw):
         return draw.choice(getattr(self, field).split("|"))
@@ -62,6 +72,14 @@ VOCABULARIES = {
         price="{amount} euros",
         list_about="the customers in {who}'s ledger number {number}",
         unknown_about="the deposit on {who}'s shed number {number}",
+        topic_about="the maker of {who}'s {thing}",
+        amount_about="{who}'s spending on the {thing}",
+        plan_about="the valuation of {who}'s {thing}",
+        person_about="the buyer of {who}'s {thing}",
+        members_about="the bidders for {who}'s {thing}",
+        question="What is {about}?",
+        value="{family} Works {number}",
+        everyday="caring for the {thing}",
     ),
     "zh": Vocabulary(
         given="思远|雨桐|建国|晓梅|子涵|文博|静怡|浩然|婉清|志刚|若曦|承泽",
@@ -81,6 +99,14 @@ VOCABULARIES = {
         price="{amount}元",
         list_about="{who}第{number}本账上的主顾",
         unknown_about="{who}第{number}间库房的押金",
+        topic_about="{who}的{thing}的厂家",
+        amount_about="{who}在{thing}上的花费",
+        plan_about="{who}的{thing}的估价",
+        person_about="{who}的{thing}的买主",
+        members_about="{who}的{thing}的竞拍人",
+        question="{about}是什么？",
+        value="{family}记{number}号",
+        everyday="怎样保养{thing}",
     ),
 }
 
@@ -93,7 +119,93 @@ def reply(prompt):
         return json.dumps({"arcs": [_vocabulary(text).detail] * 3})
     if prompt.system.startswith("You write the next events"):
         return json.dumps(_batch(text))
+    if prompt.system.startswith("You outline a stretch"):
+        return json.dumps(_outline(text))
+    if prompt.system.startswith("You write the events of"):
+        return json.dumps(_scenes(text))
+    if prompt.system.startswith("You read the events"):
+        return json.dumps(_circle(_vocabulary(text), seeded_random(text)))
     return None
+
+
+def _outline(text):
+    words, draw = _vocabulary(text), seeded_random(text)
+    persona, partner = _speakers(text)
+    written = max(map(int, re.findall(r"^- (\d+), day", text, re.MULTILINE)), default=0)
+    taken = set(re.findall(r"^(?:- |Persona: |Partner, .*?: )(.+?)(?:[:.]|$| \()", text, re.MULTILINE))
+    facts, owners = {}, {}
+    for place, (blank, pattern, count, rest) in enumerate(_BLANK.findall(text)):
+        number = 2 * written + place
+        base = re.search(r"(?:while|if|of) (f\d+)", rest)
+        who = owners[blank] = owners[base[1]] if base else partner if f" In {partner}" in rest else persona
+        if holder := re.search(r"who is value (\d) of (f\d+)", rest):
+            who = facts[holder[2]]["values"][int(holder[1]) - 1]
+        template = {"amount": "amount", "plan": "plan", "person": "person", "list": "members"}.get(
+            pattern, "topic"
+        )
+        about = getattr(words, f"{template}_about").format(who=who, thing=words.nth_thing(300 + number))
+        values = [_value(words, pattern, 100 + 5 * number + each, taken, draw) for each in range(int(count))]
+        question = words.question.format(about=about) if template == "topic" else None
+        facts[blank] = {
+            "id": blank,
+            "key": f"k{number}",
+            "about": about,
+            "question": question,
+            "values": values,
+        }
+    decoys = [fact["values"][0] for fact in facts.values() if fact["values"]]
+    about = words.unknown_about.format(who=persona, number=written + 1)
+    return {
+        "arcs": [words.detail] * 3,
+        "facts": list(facts.values()),
+        "unknowns": [{"about": about, "decoy": decoy} for decoy in decoys[:3]],
+        **_circle(words, draw),
+    }
+
+
+def _value(words, pattern, number, taken, draw):
+    if pattern == "amount":
+        return words.price.format(amount=number)
+    if pattern != "person":
+        return words.value.format(family=words.pick("family", draw), number=number)
+    name = next((name for _ in range(50) if (name := _name(words, draw)) not in taken), f"Guest {number}")
+    taken.add(name)
+    return name
+
+
+def _circle(words, draw):
+    return {
+        "people": [
+            {"name": words.pick("family", draw) * 2, "pronouns": "they/them", "summary": words.detail}
+        ],
+        "topics": [words.everyday.format(thing=words.nth_thing(600 + number)) for number in range(4)],
+    }
+
+
+def _scenes(text):
+    words, draw = _vocabulary(text), seeded_random(text)
+    persona, partner = _speakers(text)
+    events = []
+    for typed, rest in re.findall(r"^Event (\d+), (.*)", text, re.MULTILINE):
+        number, who = int(typed), partner if f", {partner}" in rest else persona
+        thing = words.nth_thing(number)
+        events.append(
+            {
+                "number": number,
+                "id": f"job-{number}",
+                "title": words.title.format(who=who, verb=words.pick("verbs", draw), thing=thing),
+                "detail": words.detail,
+                "label": words.label.format(thing=thing),
+                "caused_by": [number - 2] * (number % 2),
+                "precision": ("day", "week", "month")[number % 3],
+            }
+        )
+    return {"events": events}
+
+
+def _speakers(text):
+    partner = re.search(r"^Partner, .*?: (\S+?)[ .]", text, re.MULTILINE)
+    return re.search(r"^Persona: (\S+?)[ .]", text, re.MULTILINE)[1], partner and partner[1]
 
 
 def _cast(text):
@@ -122,14 +234,13 @@ def _batch(text):
     count, first, last, unknowns = map(
         int, re.findall(r"\d+", re.findall(r"^Write \d+ events.*", text, re.M)[-1])
     )
-    persona = re.search(r"^Persona: (\S+?)[ .]", text, re.MULTILINE)[1]
-    partner = re.search(r"^Partner, .*?: (\S+?)[ .]", text, re.MULTILINE)
+    persona, partner = _speakers(text)
     written = max(map(int, re.findall(r"^- job-(\d+),", text, re.MULTILINE)), default=-1) + 1
     events = []
     for place in range(count):
         number, day = written + place, first + (last - first + 1) * place // count
         is_partners = bool(partner) and number % 4 == 3
-        who, thing = partner[1] if is_partners else persona, words.nth_thing(number)
+        who, thing = partner if is_partners else persona, words.nth_thing(number)
         events.append(
             {
                 "id": f"job-{number}",

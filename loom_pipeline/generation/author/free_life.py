@@ -1,10 +1,7 @@
-"""A bible as it grows. It takes what is sound of each batch, and says what is wrong with the rest."""
+"""An easy bible as it grows. It takes what is sound of each batch, and says what is wrong with the rest."""
 
 import copy
-import re
-import unicodedata
 from dataclasses import dataclass
-from datetime import date
 
 from pydantic import ValidationError
 
@@ -14,21 +11,12 @@ from loom_pipeline.generation.author.proposals import (
     ProposedFact,
     ProposedUnknown,
 )
-from loom_pipeline.languages import get_language
-from loom_pipeline.story.bible import Bible, Event, Fact, FactKind, Person, Unknown
+from loom_pipeline.generation.author.setting import Setting
+from loom_pipeline.generation.author.wording import date_in, free_name, slug
+from loom_pipeline.story.bible import Event, Fact, FactKind, Unknown
 from loom_pipeline.story.parsing.spellings import is_caption
 
 MOST_FACTS_OF_AN_EVENT = 2
-
-
-@dataclass(frozen=True)
-class Setting:
-    persona: Person
-    partner: Person | None
-    language: str
-    timezone: str
-    start: date
-    days: int
 
 
 @dataclass(frozen=True)
@@ -57,7 +45,6 @@ class Life:
         self.keys: dict[str, KnownKey] = {}
         self.unknowns: dict[str, Unknown] = {}
         self._wordings: set[str] = set()
-        self._language = get_language(setting.language)
 
     def with_batch(self, batch: ProposedBatch, stretch: Stretch) -> tuple["Life", list[str]]:
         """A longer life, and a correction for each part of the batch that it left out."""
@@ -75,18 +62,6 @@ class Life:
             faults += [f"Unknown {unknown.key}: {fault}" for fault in life._add_unknown(unknown)]
         return life, faults
 
-    def as_bible(self) -> Bible:
-        setting = self.setting
-        return Bible(
-            persona=setting.persona,
-            partner=setting.partner,
-            language=setting.language,
-            start_date=setting.start,
-            timezone=setting.timezone,
-            events=tuple(self.events.values()),
-            unknowns=tuple(self.unknowns.values()),
-        )
-
     def _add_event(self, proposed: ProposedEvent, stretch: Stretch, renamed: dict[str, str]) -> list[str]:
         if fault := self._fault_of_event(proposed, stretch):
             return [fault]
@@ -98,7 +73,7 @@ class Life:
             faults.append("caused_by may name only the ids of events on an earlier day.")
         try:
             event = Event(
-                id=self._free_id(proposed.id),
+                id=free_name(proposed.id, self.events),
                 day_offset=day,
                 title=proposed.title,
                 detail=proposed.detail,
@@ -128,7 +103,7 @@ class Life:
         if not self._wordings.isdisjoint({event.title.casefold(), (event.label or "").casefold()}):
             return "an earlier event has the same title or label. Say what sets this one apart."
         for text in (event.title, event.detail, event.label or ""):
-            if written := self._date_in(text):
+            if written := date_in(text, self.setting):
                 return f'remove "{written}". Only `day` may say when something happens.'
         return None
 
@@ -141,7 +116,7 @@ class Life:
             raise ValueError(fault)
         if not value:
             raise ValueError("value: String should have at least 1 character.")
-        if written := self._date_in(value):
+        if written := date_in(value, self.setting):
             raise ValueError(f'"{written}" is a date. Choose a value that is none.')
         if proposed.ended != bool(held):
             raise ValueError(
@@ -188,28 +163,6 @@ class Life:
                 use = "which must stay unknown" if other in self.unknowns else "which is a fact"
                 return f"this is the topic of {other}, {use}."
         return None
-
-    def _date_in(self, text: str) -> str | None:
-        """Code has not told the model any date, so one that it wrote would clash with the calendar."""
-        mentions = self._language.dates.find(text, self.setting.start)
-        return next(
-            (each.text for each in mentions if each.kind == "date" or re.search(r"\d{4}", each.text)), None
-        )
-
-    def _free_id(self, wanted: str) -> str:
-        candidate = base = slug(wanted)
-        number = 1
-        while candidate in self.events:
-            number += 1
-            candidate = f"{base}-{number}"
-        return candidate
-
-
-def slug(text: str) -> str:
-    """Lower-case words with dashes, in any script, safe as a key and as a folder's name."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    plain = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f'’]", "", decomposed))
-    return "-".join(re.findall(r"[^\W_]+", plain))[:48].strip("-") or "item"
 
 
 def _explain(error: ValueError) -> str:
