@@ -15,6 +15,7 @@ from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.time_wording import needs_year
 from loom_pipeline.story.ledger import LedgerEntry
 from loom_pipeline.story.session import Analysis, Session, Turn
+from loom_pipeline.story.spell import Ending
 from loom_pipeline.timeline.brief import Brief, BriefFact
 from loom_pipeline.timeline.plan import StoryPlan
 
@@ -30,7 +31,7 @@ class Span(NamedTuple):
 def confirming_spans(plan: StoryPlan, entry: LedgerEntry, session: Session) -> tuple[Span, ...]:
     """What proves that the session made the statement, in at most one span a turn. Empty if nothing does."""
     brief = plan.briefs[session.index]
-    entries = [each for event in brief.foreground for each in plan.ledger.of_event(event.id)]
+    entries = _entries_of(plan, brief)
     if entry not in entries:
         return ()
     return _Statements(plan, brief, session.turns, session.analysis).proof(entries.index(entry))
@@ -53,6 +54,16 @@ def spoiled_keys(plan: StoryPlan, session: Session) -> dict[str, Spoiled]:
     if marked := [(turn, mention) for turn in session.turns for mention in turn.values]:
         stray = StrayValues(plan, brief)
         slips += [mention.key for turn, mention in marked if stray.is_slip(turn, mention)]
+    # A value that is first told after it has lapsed must be said of the past, which gives the lapse away.
+    for entry, fact in zip(_entries_of(plan, brief), brief.facts, strict=True):
+        spell = plan.ledger.timeline.spell_of(entry)
+        if (
+            fact.outdated
+            and spell
+            and spell.ending is Ending.LAPSED
+            and plan.unspoken.reason(entry.key, brief.index)
+        ):
+            spoiled[entry.key] = "settled"
     for key in slips:
         reason = plan.unspoken.reason(key, brief.index)
         spoiled[key] = "leaked" if reason == "forgotten" else "settled" if reason else "extra-amount"
@@ -197,6 +208,11 @@ class _Statements:
         names = content(f"{bible.speaker_name('user')} {bible.speaker_name('assistant')}")
         topic = set(content(fact.about)).difference(names)
         return not topic or any(topic.intersection(content(turn.text)) for _, turn in self._own_turns(fact))
+
+
+def _entries_of(plan: StoryPlan, brief: Brief) -> list[LedgerEntry]:
+    """In the order of `Brief.facts`."""
+    return [entry for event in brief.foreground for entry in plan.ledger.of_event(event.id)]
 
 
 def _is_wordless(fact: BriefFact) -> bool:

@@ -137,3 +137,25 @@ def test_no_prompt_holds_a_forgotten_or_implied_value_once_it_is_unspoken(model_
         first = 2 * story.calendar.told_in[event_id].index
         assert any(value in prompt.text for prompt in model_server.requests[:first])
         assert not any(value in prompt.text for prompt in model_server.requests[first:])
+
+
+def test_a_value_told_only_after_it_lapsed_gives_the_lapse_away():
+    def spoiled(told_offset):
+        parking = Fact(key="parking", about="the parking space", value="bay 14", depends_on="studio")
+        events = [
+            event("rent", 0, facts=[Fact(key="studio", about="the town of the studio", value="Gaia")]),
+            event("park", 30, facts=[parking], told_offset=told_offset),
+            event("move", 60, facts=[Fact(key="studio", value="Maia")]),
+        ]
+        story = plan(events)
+        return [spoiled_keys(story, session) for session in published(story, draft_story(story))]
+
+    assert spoiled(45) == [{}, {}, {}]
+    assert spoiled(90) == [{}, {}, {"parking": "settled"}]
+
+
+def test_a_bare_list_of_turns_needs_no_re_ask(model_server):
+    model_server.intercept = lambda _, text: json.dumps(json.loads(text).get("turns") or json.loads(text))
+    story = shop_in_chinese()
+    assert unproven(story, published(story, write_story(model_server, story))) == []
+    assert len(model_server.requests) == 2 * len(story.briefs)

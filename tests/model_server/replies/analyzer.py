@@ -32,6 +32,7 @@ def reply(prompt):
     openings = [(int(n), speaker, _SENTENCE_END.split(text)[0][:110]) for n, speaker, text in turns]
     own = [opening for opening in openings if opening[1] == "user"]
     units = re.findall(r"[A-Za-z]{6,}|[\u4e00-\u9fff]{2}", " ".join(text for _, _, text in own))
+    subjects = [about for *_, about in values]
     marks = {
         "focus": own[0][2],
         "summary": own[0][2][:100],
@@ -43,7 +44,7 @@ def reply(prompt):
             {"turn": n, "speaker": speaker, "text": text}
             for n, speaker, text in sorted(openings, key=lambda each: each[1] != "user")
         ][: int(re.search(r"\d+", limit)[0])],
-        "labels": [{"value": n, "stance": _stance(language, *value)} for n, *value in values],
+        "labels": [{"value": n, "stance": _stance(language, *value, subjects)} for n, *value in values],
         "unplanned": _unplanned(language, json.loads(user), topics, turns, [value[2] for value in values]),
     }
     if claims:
@@ -63,7 +64,10 @@ def _turn_of(language, claim, turns):
     return next((int(n) for n, _, text in turns if all(each in text for each in needed)), 0)
 
 
-def _stance(language, text, quote, about):
+def _stance(language, text, quote, about, subjects):
+    # "Gethin" in "the village where Gethin lives" is not said to be the landlord.
+    if about not in text and any(language.values.contains(each, quote) and each in text for each in subjects):
+        return "unrelated"
     # "Room 2" in "the rent of room 2 is 640" names the subject, and gives no value.
     named = language.values.spans(text, about) if about != quote else []
     spans = [s for s in language.values.spans(text, quote) if not any(a <= s[0] < b for a, b in named)]
