@@ -26,7 +26,7 @@ from loom_pipeline.pipeline.publishing import refuse_foreign_files
 from loom_pipeline.pipeline.replacing import refuse_draft_over_model
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
-from loom_pipeline.providers.choice import require_key
+from loom_pipeline.providers.choice import require_key, unused_key
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.discovery import StorySource
 
@@ -92,6 +92,10 @@ def _prepare(
         pipeline.refuse_draft_over_model()
     if all(pipeline.story.choices.provider.is_draft for pipeline in pipelines):
         refuse_draft_over_model(options.out_folder, options)
+    if any(each.story.choices.provider.is_fallback and each.to_write for each in forecasts) and (
+        advice := unused_key()
+    ):
+        log.warning("The draft writer writes, with no model. %s", advice)
     for forecast in forecasts:
         require_key(forecast.story.choices.provider)
         _warn_of_paying_again(forecast.story, home, options)

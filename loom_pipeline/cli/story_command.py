@@ -39,6 +39,7 @@ def story_command(action: Action) -> Callable[..., None]:
         models: ModelFlags,
         replay_url: flag.ReplayUrl = None,
         replay_model: flag.ReplayModel = None,
+        replay_price: flag.ReplayPrice = None,
     ) -> None:
         from loom_pipeline.story.discovery import find_stories
 
@@ -65,10 +66,11 @@ def story_command(action: Action) -> Callable[..., None]:
             out=str(out_folder.expanduser().absolute()),
             formats=formats.writers,
             official=locomo_compat is not None,
-            settings=settings,
+            settings=settings | ({"reasoning": models.reasoning} if models.reasoning else {}),
             forget=forget,
             replay_url=replay_url,
             replay_model=replay_model,
+            replay_price=replay_price,
             members=[source.name for source in sources],
             **model_options,
         )

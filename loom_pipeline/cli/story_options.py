@@ -72,17 +72,26 @@ ReplayUrl = Annotated[
     _option(_REPLAY, "An OpenAI-style endpoint whose agent answers the user's turns.", metavar="URL"),
 ]
 ReplayModel = Annotated[str | None, _option(_REPLAY, "The agent's model name.", metavar="NAME")]
+ReplayPrice = Annotated[
+    str | None, _option(_REPLAY, "The agent's price, in USD per million tokens.", metavar="IN,OUT")
+]
 
 
 def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
     """Show the command's parameter `settings` to Typer as one flag for each setting. It gets those given."""
 
+    fields = {
+        name: field
+        for name, field in Settings.model_fields.items()
+        if not ((flag := flag_of(field)) and flag.is_model_flag)
+    }
+
     @functools.wraps(command)
     def with_flags(**given: Any) -> None:
-        typed = {name: given.pop(name) for name in Settings.model_fields}
+        typed = {name: given.pop(name) for name in fields}
         command(**given, settings={name: value for name, value in typed.items() if value is not None})
 
-    flags = [_setting_flag(name, field) for name, field in Settings.model_fields.items()]
+    flags = [_setting_flag(name, field) for name, field in fields.items()]
     parameters = [
         each.replace(kind=inspect.Parameter.KEYWORD_ONLY)
         for own in inspect.signature(command).parameters.values()

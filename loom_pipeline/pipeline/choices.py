@@ -10,7 +10,13 @@ from pydantic import Field
 from loom_pipeline.errors import InputError
 from loom_pipeline.pipeline.digests import story_key
 from loom_pipeline.providers.addresses import host_of, is_loopback
-from loom_pipeline.providers.choice import ProviderChoice, ProviderFlags, choose_provider, replay_choice
+from loom_pipeline.providers.choice import (
+    Price,
+    ProviderChoice,
+    ProviderFlags,
+    choose_provider,
+    replay_choice,
+)
 from loom_pipeline.story.bible import SettingChoices
 from loom_pipeline.story.session import Record
 from loom_pipeline.story.settings import Settings, flag_name, resolve_settings
@@ -24,6 +30,7 @@ class StoryFlags(Record):
     provider: ProviderFlags = ProviderFlags()
     replay_url: str | None = None
     replay_model: str | None = None
+    replay_price: Price | None = None
     forget: bool = False
 
 
@@ -63,6 +70,7 @@ class Remembered(Record):
         flags += self.provider.as_flags() if self.provider else []
         if self.replay:
             flags += [f"--replay-url {self.replay.base_url}", f"--replay-model {self.replay.model}"]
+            flags += ["--replay-price {:g},{:g}".format(*self.replay.price)] if self.replay.price else []
         return flags
 
 
@@ -95,13 +103,15 @@ def resolve_choices(flags: StoryFlags, earlier: Remembered, in_bible: SettingCho
             "replay": _choose_replay(flags, earlier.replay, provider),
         }
     )
-    return Choices(resolve_settings(flagged, in_bible), provider, remembered)
+    settings = resolve_settings(flagged, in_bible)
+    return Choices(settings, provider.model_copy(update={"reasoning": settings.reasoning}), remembered)
 
 
 def _choose_writer(flags: StoryFlags, earlier: ProviderChoice | None) -> ProviderChoice:
     writer = choose_provider(flags.provider, earlier)
-    if writer.listed_rates and flags.replay_url and not is_loopback(flags.replay_url):
-        # That agent cannot go without --price, and 0,0 for it must not make the writer count as free.
+    is_agent_remote = flags.replay_url and not is_loopback(flags.replay_url)
+    if is_agent_remote and not flags.replay_price and writer.listed_rates:
+        # Then --price is there for the agent, and 0,0 must not make the writer count as free.
         return choose_provider(flags.provider.model_copy(update={"price": None}), earlier)
     return writer
 
@@ -109,11 +119,13 @@ def _choose_writer(flags: StoryFlags, earlier: ProviderChoice | None) -> Provide
 def _choose_replay(
     flags: StoryFlags, earlier: ProviderChoice | None, writer: ProviderChoice
 ) -> ProviderChoice | None:
-    price = flags.provider.price
-    if flags.replay_url is None and flags.replay_model is None:
-        # The draft writer has no price, so the flag can only mean the agent's.
-        is_repriced = price and writer.is_draft
-        return earlier.model_copy(update={"price": price}) if earlier and is_repriced else earlier
+    names_agent = flags.replay_url is not None or flags.replay_model is not None
+    # The older form: --price stands in for --replay-price beside the replay flags, or the draft writer.
+    price = flags.replay_price or (flags.provider.price if names_agent or writer.is_draft else None)
+    if not names_agent and earlier:
+        return earlier.model_copy(update={"price": price or earlier.price})
+    if not (names_agent or flags.replay_price):
+        return None
     url = flags.replay_url or (earlier.base_url if earlier else None)
     model = flags.replay_model or (earlier.model if earlier else None)
     if not url or not model:

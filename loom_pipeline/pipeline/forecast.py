@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from statistics import median
 
 from loom_pipeline.generation.model_writer import estimate_session_tokens
 from loom_pipeline.pipeline.freshness import SessionState, Survey
@@ -10,12 +11,15 @@ from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.session_work import outdated_summaries
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.prices import estimate_cost
+from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.questions.build import estimate_question_tokens
 
 # Of a session's two calls, the analyzer's takes about this share of the tokens.
 _ANALYSIS_SHARE = 0.4
 # A real agent is sent the whole session so far with each turn.
 _AGENT_TOKENS_PER_TURN = 150
+# Enough written sessions to show what the model spends beside their text.
+_SAMPLED_SESSIONS = 25
 
 
 @dataclass(frozen=True)
@@ -37,11 +41,14 @@ def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Rele
         rewritten |= _cascade(story, survey, rewritten)
     states = [survey.states[index] for index in selected]
     to_write = [state for state in states if state.brief.index in rewritten or state.needs]
-    costs = {s.brief.index: _session_cost(story, s, s.brief.index in rewritten) for s in to_write}
+    thinking = _seen_thinking(story, survey, last)
+    costs = {s.brief.index: _session_cost(story, s, s.brief.index in rewritten, thinking) for s in to_write}
     cost = sum(costs.values())
     if not story.choices.provider.is_draft:
         share = _question_share(story, survey, len(to_write), last)
-        cost += share * estimate_cost(story.choices.provider, *estimate_question_tokens(story.plan))
+        cost += share * estimate_cost(
+            story.choices.provider, *estimate_question_tokens(story.plan), thinking_tokens=thinking
+        )
     return Forecast(story, survey, tuple(costs), cost, costs)
 
 
@@ -55,13 +62,31 @@ def _cascade(story: Story, survey: Survey, rewritten: set[int]) -> set[int]:
     return {index for index in event_sessions if index >= first}
 
 
-def _session_cost(story: Story, state: SessionState, rewritten: bool) -> float:
+def _seen_thinking(story: Story, survey: Survey, last: Release | None) -> int | None:
+    """The output that a call of this model was billed beyond its text. None if nothing shows it yet."""
+    if last and last.sessions.corpus.settings.reasoning != story.choices.provider.reasoning:
+        return None
+    takes = [state.take for state in survey.states if state.take and state.take.usage.calls]
+    unseen = [
+        take.usage.output_tokens - sum(estimate_tokens(turn.model_dump_json()) for turn in take.turns)
+        for take in takes[:_SAMPLED_SESSIONS]
+    ]
+    return max(round(median(unseen)), 0) if unseen else None
+
+
+def _session_cost(story: Story, state: SessionState, rewritten: bool, thinking: int | None) -> float:
     provider, agent = story.choices.provider, story.choices.replay
-    cost = 0.0 if provider.is_draft else estimate_cost(provider, *estimate_session_tokens(state.brief))
+    cost = (
+        0.0
+        if provider.is_draft
+        else estimate_cost(provider, *estimate_session_tokens(state.brief), calls=2, thinking_tokens=thinking)
+    )
     cost *= 1 if rewritten else _ANALYSIS_SHARE
     if agent and (rewritten or state.needs == "replay"):
         replies = state.brief.turn_count // 2
-        cost += estimate_cost(agent, replies**2 * _AGENT_TOKENS_PER_TURN, replies * _AGENT_TOKENS_PER_TURN)
+        cost += estimate_cost(
+            agent, replies**2 * _AGENT_TOKENS_PER_TURN, replies * _AGENT_TOKENS_PER_TURN, calls=replies
+        )
     return cost
 
 

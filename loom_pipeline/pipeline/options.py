@@ -52,6 +52,7 @@ class RunOptions(BaseModel):
     price: str | None = Field(default=None, description=_REMEMBERED)
     replay_url: str | None = Field(default=None, description=_REMEMBERED)
     replay_model: str | None = Field(default=None, description=_REMEMBERED)
+    replay_price: str | None = Field(default=None, description=_REMEMBERED)
     forget: bool = Field(default=False, description="Drop the remembered settings and replay agent.")
 
     batch: str | None = Field(default=None, description="Internal: runs of one batch share a budget.")
@@ -124,6 +125,9 @@ class RunOptions(BaseModel):
             ),
             replay_url=self.replay_url,
             replay_model=self.replay_model,
+            replay_price=None
+            if self.replay_price is None
+            else parse_price(self.replay_price, "--replay-price"),
             forget=self.forget,
         )
 

@@ -155,18 +155,17 @@ def parse_reasoning(typed: str) -> Reasoning:
 
 
 def advise_on_keys() -> str:
-    """Only the default provider is used unasked, because other keys are often set for other programs."""
-    found = next(
-        (
-            name
-            for name in PROVIDER_NAMES
-            if name != DRAFT and VENDORS[name].needs_key and find_key(name).value
-        ),
-        None,
+    return (
+        unused_key() or f"Set {VENDORS[DEFAULT_PROVIDER].key_variable}, or name a provider with --provider."
     )
-    if found:
-        return f"{VENDORS[found].key_variable} is set: add --provider {found} to use it."
-    return f"Set {VENDORS[DEFAULT_PROVIDER].key_variable}, or name a provider with --provider."
+
+
+def unused_key() -> str | None:
+    """Only the default provider is used unasked, because other keys are often set for other programs."""
+    for name, vendor in VENDORS.items():
+        if vendor.needs_key and find_key(name).value:
+            return f"{vendor.key_variable} is set: add --provider {name} to use it."
+    return None
 
 
 def _still_remembered(remembered: ProviderChoice | None, flags: ProviderFlags) -> list[ProviderFlags]:

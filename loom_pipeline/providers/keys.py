@@ -37,17 +37,22 @@ class ApiKey:
 
 def find_key(provider: str) -> ApiKey:
     """Whatever the provider's variable holds, unchecked."""
-    variable = VENDORS[provider].key_variable
-    return ApiKey(variable, os.environ.get(variable, "").strip(_WRAPPING))
+    return _key_in(VENDORS[provider].key_variable)
 
 
 def usable_key(provider: str) -> ApiKey:
-    key = find_key(provider)
+    key = checked_key(VENDORS[provider].key_variable)
     if not key.value and VENDORS[provider].needs_key:
         raise InputError(
             f"The provider {provider} needs a key, and {key.variable} is not set. "
             "Set it in the environment or in .env."
         )
+    return key
+
+
+def checked_key(variable: str) -> ApiKey:
+    """Fit for a header, or empty."""
+    key = _key_in(variable)
     if stray := re.search(r"[^!-~]", key.value):
         raise InputError(
             f"{key.variable} has a space, a line break or a non-ASCII character at position "
@@ -62,12 +67,14 @@ def key_headers(key: ApiKey, vendor: Vendor, url: str) -> dict[str, str]:
         # Azure's dated API takes its keys in this header, and only its tokens in the other.
         headers["api-key"] = key.value
     for header, variable in vendor.header_variables.items():
-        if value := os.environ.get(variable, "").strip(_WRAPPING):
-            if re.search(r"[^!-~]", value):
-                raise InputError(f"{variable} has a space or a non-ASCII character. Copy it again.")
+        if value := checked_key(variable).value:
             headers[header] = value
     return headers
 
 
 def holds_a_key(text: str) -> bool:
     return any(find_key(provider).hide_in_reply(text) != text for provider in VENDORS)
+
+
+def _key_in(variable: str) -> ApiKey:
+    return ApiKey(variable, os.environ.get(variable, "").strip(_WRAPPING))

@@ -26,6 +26,8 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
+from loom_pipeline.thoughts import Reasoning, read_reasoning
+
 # Dumps have always held these. Any other is left out at its default, so that adding one changes no digest.
 _FIRST_RELEASE = frozenset({"turns", "gap_days", "max_events", "seed", "qa", "window", "filler"})
 _COUNT = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,4}|\d{1,15}(?:\.\d{1,6})?) ?([km]?)")
@@ -39,6 +41,8 @@ class Flag:
     metavar: str
     # False for a file: a bible is shared, so it never names one.
     in_bible: bool = True
+    # Its flag is among those of every command that calls a model, and is declared with them.
+    is_model_flag: bool = False
 
 
 def _read_count(typed: object) -> object:
@@ -107,6 +111,12 @@ class Settings(SettingValues):
     )
     allow_partial: bool = Field(
         default=False, description="Publish the good sessions, marked partial, when others keep failing."
+    )
+    reasoning: Annotated[Reasoning, BeforeValidator(read_reasoning), Flag("LEVEL", is_model_flag=True)] = (
+        Field(
+            default="off",
+            description="How much the model thinks: off (the least it allows), low, medium or high.",
+        )
     )
 
     @property

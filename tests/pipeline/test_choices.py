@@ -31,10 +31,22 @@ def test_a_remembered_agent_takes_a_new_price_only_if_the_writer_has_no_use_for_
 def test_another_agent_needs_its_own_price(change):
     first = choose(price=(0, 0), **REMOTE)
     assert choose(first, **REMOTE).replay.price == (0, 0)
-    with pytest.raises(InputError, match="--price"):
+    with pytest.raises(InputError, match="--replay-price"):
         choose(first, **change)
 
 
 def test_a_malformed_agent_url_is_bad_input():
     with pytest.raises(InputError, match="--replay-url must be"):
         choose(provider="deepseek", replay_url="http://[oops/v1", replay_model="agent")
+
+
+def test_replay_price_is_the_agents_and_leaves_price_to_the_writer():
+    flags = StoryFlags(
+        provider=ProviderFlags(provider="deepseek", price=(1, 2)), replay_price=(3, 4), **REMOTE
+    )
+    first = resolve_choices(flags, Remembered(name="life", bible_path="life/story.yaml"), SettingChoices())
+    assert (first.provider.price, first.replay.price) == ((1, 2), (3, 4))
+    again = resolve_choices(StoryFlags(replay_price=(5, 6)), first.remembered, SettingChoices())
+    assert (again.provider.price, again.replay.price) == ((1, 2), (5, 6))
+    with pytest.raises(InputError, match="--replay-url"):
+        resolve_choices(StoryFlags(replay_price=(5, 6), forget=True), first.remembered, SettingChoices())

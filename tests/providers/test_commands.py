@@ -1,0 +1,47 @@
+"""What a user of a thinking model sees, through the real commands."""
+
+import re
+
+import pytest
+
+from tests.model_server import Fault
+from tests.model_server.behaviours import Thinker
+from tests.small_story import BIBLE, EDITED, write_story
+
+
+def dollars(text, after):
+    return float(re.search(rf"{after}.*?\$(\d+\.\d+)", text, re.DOTALL)[1])
+
+
+def test_a_thinking_model_writes_a_story_and_the_next_estimate_counts_its_thoughts(loom, model_server):
+    model_server.intercept = thinker = Thinker(4000, "closing")
+    story = write_story(loom.folder, "maren")
+    loom("generate", "--story", story, *model_server.flags, "--price", "1,2")
+    assert thinker.cut == 1 and "Hmm" not in (loom.folder / "out/locomo.json").read_text()
+
+    write_story(loom.folder, "maren", EDITED)
+    estimate = dollars(loom("plan", "--story", story).out, "Estimated cost")
+    paid = dollars(loom("generate", "--story", story).out, "tokens in")
+    assert paid / 2 < estimate < paid * 2
+
+    model_server.intercept = lambda prompt, text: Fault(blank=True)
+    evaluating = ("eval", "out/locomo.json", "--system", "bm25", "--price", "9,9", "--reasoning", "LOW")
+    failed = loom(
+        *evaluating, *model_server.flags, "--max-cost", "9", code=1, env={"LOOM_OUTAGE_TIMEOUT": "0.1"}
+    )
+    assert model_server.requests[-1].body["reasoning_effort"] == "low"
+    assert dollars(failed.out, "tokens in") > 0
+
+
+@pytest.mark.parametrize(("in_bible", "effort"), [("off", "none"), ("Medium", "medium")])
+def test_the_level_comes_from_the_flag_or_the_bible_and_outdates_no_session(
+    loom, model_server, in_bible, effort
+):
+    story = write_story(loom.folder, "maren", f"{BIBLE}settings: {{reasoning: {in_bible}}}\n")
+    loom("generate", "--story", story, *model_server.flags, "--slice", 0)
+    assert {prompt.body["reasoning_effort"] for prompt in model_server.requests} == {effort}
+    model_server.requests.clear()
+    assert "2 of 3 sessions" in loom("plan", "--story", story, "--reasoning", "high").out
+    loom("generate", "--story", story, "--reasoning", "high", "--slice", 1)
+    loom("generate", "--story", story)
+    assert {prompt.body["reasoning_effort"] for prompt in model_server.requests} == {"high"}
