@@ -8,23 +8,24 @@ from pathlib import Path
 from typing import Any
 
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
+from loom_pipeline.cli.plan_tables import show_story
 from loom_pipeline.cli.spending import warn_of_cost
 from loom_pipeline.errors import InputError
 from loom_pipeline.orchestration.event_log import EventLog
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.pipeline.forecast import Forecast
+from loom_pipeline.pipeline.freshness import SessionState
 from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.run_log import NO_LOG
 from loom_pipeline.pipeline.session_work import outdated_summaries
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
+from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.timeline.load import turns_needed
 
-_STATUS_STYLES = {"fresh": "green", "stale": "yellow", "missing": "cyan"}
 _CROWDED_NAMED = 8
 log = logging.getLogger(__name__)
 
@@ -42,7 +43,8 @@ def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool)
         return
     console = Console(highlight=False)
     for story in stories:
-        console.print(_table(story))
+        for part in show_story(story, options.slice):
+            console.print(part, soft_wrap=isinstance(part, Text))
     to_write = 0 if options.write_only else sum(len(forecast.to_write) for forecast in forecasts)
     total = sum(len(story["sessions"]) for story in stories)
     writers = sorted({f.story.choices.provider.model or "the draft writer" for f in forecasts})
@@ -106,22 +108,16 @@ def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:
     events_dated = [
         {"id": event.id, "date": dates[event.id].isoformat()} for event in story.plan.bible.events
     ]
-    return {"name": story.name, "events": events_dated, "sessions": sessions}
+    per_turn = story.plan.language.chat.tokens_per_turn
+    tokens = sum(_tokens(state, per_turn) for state in survey.states)
+    return {"name": story.name, "tokens": tokens, "events": events_dated, "sessions": sessions}
 
 
-def _table(story: dict[str, Any]) -> Table:
-    table = Table(title=Text(story["name"], "bold"), title_justify="left", box=None, pad_edge=False)
-    for heading in ("#", "Start", "Events", "Status", "Why"):
-        table.add_column(heading, no_wrap=heading in ("#", "Start", "Status"), overflow="fold")
-    for session in story["sessions"]:
-        table.add_row(
-            str(session["index"]),
-            session["start"][:16].replace("T", " "),
-            Text(", ".join(session["events"]) or "(filler)"),
-            Text(session["status"], _STATUS_STYLES[session["status"]]),
-            Text(session["reason"]),
-        )
-    return table
+def _tokens(state: SessionState, per_turn: int) -> int:
+    """Counted in the text where there is one, else typical."""
+    if state.report and state.has_passed("transcript"):
+        return estimate_tokens("".join(turn.text for turn in state.report.turns))
+    return state.brief.turn_count * per_turn
 
 
 def _warn_of_crowding(forecast: Forecast) -> None:

@@ -1,7 +1,7 @@
 """The errors with which a story fails its gates."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from loom_pipeline.errors import LoomError
 from loom_pipeline.pipeline.freshness import Survey
@@ -22,10 +22,7 @@ class SessionsFailed(GateFailed):
 
 def name_sessions(*indexes: int) -> str:
     """`--slice` and Dagster's partitions count from 0, while the dataset and its review page count from 1."""
-    shown, rest = indexes[:_NAMED], len(indexes) - _NAMED
-    s, more = "s" * (len(indexes) > 1), f" and {rest} more" * (rest > 0)
-    numbers = ", ".join(str(index + 1) for index in shown)
-    return f"session{s} {', '.join(map(str, shown))}{more} (number{s} {numbers} in the dataset)"
+    return "{} ({})".format(*_both_numbers(indexes))
 
 
 def list_reasons(reasons: Mapping[int, str]) -> str:
@@ -33,7 +30,8 @@ def list_reasons(reasons: Mapping[int, str]) -> str:
     by_reason: dict[str, list[int]] = defaultdict(list)
     for index, reason in sorted(reasons.items()):
         by_reason[reason].append(index)
-    return listed([f"{name_sessions(*indexes)}: {reason}" for reason, indexes in by_reason.items()])
+    names = {reason: _both_numbers(indexes) for reason, indexes in by_reason.items()}
+    return listed([f"{name}: {reason} ({numbers})" for reason, (name, numbers) in names.items()])
 
 
 def listed(lines: list[str]) -> str:
@@ -60,3 +58,10 @@ def explain_not_current(story_name: str, survey: Survey) -> LoomError:
     return LoomError(
         f"{story_name} has not passed its gates as it is now. Run the story's job first.\n{cause}"
     )
+
+
+def _both_numbers(indexes: Sequence[int]) -> tuple[str, str]:
+    shown, rest = indexes[:_NAMED], len(indexes) - _NAMED
+    s, more = "s" * (len(indexes) > 1), f" and {rest} more" * (rest > 0)
+    numbers = ", ".join(str(index + 1) for index in shown)
+    return f"session{s} {', '.join(map(str, shown))}{more}", f"number{s} {numbers} in the full dataset"

@@ -1,8 +1,12 @@
 """Data that has passed its gates, as the store keeps it: the corpus, then the corpus with its questions."""
 
-from functools import lru_cache
+import json
+import zlib
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from pydantic import ConfigDict, ValidationError
 
 from loom_pipeline.hashing import digest
 from loom_pipeline.providers.protocol import Usage
@@ -10,6 +14,11 @@ from loom_pipeline.questions.build import QuestionSet
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.session import Record
+
+# Between two objects of a JSON list.
+_JOINT = "},{"
+_SMALLEST_PART = 8_000
+_PIECES_PER_PART = 64
 
 
 class GatedCorpus(Record):
@@ -42,19 +51,83 @@ class Release(Record):
 GatedT = TypeVar("GatedT", GatedCorpus, Release)
 
 
+class _Part(Record):
+    text: str
+
+
+class _Stored(Record):
+    """A record's JSON, in parts that records share, so that an edit stores little more than what changed."""
+
+    # The first release stored the whole record here.
+    model_config = ConfigDict(extra="allow")
+
+    parts: tuple[str, ...] = ()
+    # Kept apart, or one added session would change the text of all that follow it.
+    indexes: tuple[int, ...] = ()
+
+
+# Every stage of a run reads the large record that the stage before it stored.
+_last_used: dict[tuple[Path, int], GatedCorpus | Release] = {}
+
+
 def store_gated(store: RecordStore, record: GatedCorpus | Release) -> str:
-    key = digest(record.model_dump_json())
-    store.put("gated", key, record)
+    positions: Any = {"corpus": {"sessions": {"__all__": {"index", "number"}}}}
+    is_release = isinstance(record, Release)
+    text = record.model_dump_json(exclude={"sessions": positions} if is_release else positions)
+    keys = []
+    for part in (_Part(text=each) for each in _split(text)):
+        keys.append(digest(part.text))
+        if store.get("parts", keys[-1], _Part) is None:
+            store.put("parts", keys[-1], part)
+    corpus = record.sessions.corpus if isinstance(record, Release) else record.corpus
+    stored = _Stored(parts=tuple(keys), indexes=tuple(session.index for session in corpus.sessions))
+    key = digest(stored)
+    store.put("gated", key, stored)
+    _hold(store.path("gated", key), record)
     return key
 
 
 def load_gated(store: RecordStore, key: str, shape: type[GatedT]) -> GatedT | None:
     path = store.path("gated", key)
-    record = _read_gated(store.folder, key, shape, path.stat().st_mtime_ns) if path.exists() else None
-    return record if isinstance(record, shape) else None
+    if not path.exists():
+        return None
+    record = _last_used.get((path, path.stat().st_mtime_ns)) or _read(store, key, shape)
+    if not isinstance(record, shape):
+        return None
+    _hold(path, record)
+    return record
 
 
-@lru_cache(maxsize=1)
-def _read_gated(folder: Path, key: str, shape: type[Record], modified: int) -> Record | None:
-    """Every writer of a run reads the same large record."""
-    return RecordStore(folder).get("gated", key, shape)
+def _hold(path: Path, record: GatedCorpus | Release) -> None:
+    _last_used.clear()
+    _last_used[path, path.stat().st_mtime_ns] = record
+
+
+def _split(text: str) -> Iterator[str]:
+    """Cut where the text itself says so, and not at fixed places: then a change moves no later cut."""
+    pieces, size = [], 0
+    for piece in text.split(_JOINT):
+        pieces.append(piece)
+        size += len(piece)
+        if size >= _SMALLEST_PART and zlib.crc32(piece.encode()) % _PIECES_PER_PART == 0:
+            yield _JOINT.join(pieces)
+            pieces, size = [], 0
+    if pieces:
+        yield _JOINT.join(pieces)
+
+
+def _read(store: RecordStore, key: str, shape: type[GatedT]) -> GatedT | None:
+    stored = store.get("gated", key, _Stored)
+    parts = [store.get("parts", each, _Part) for each in stored.parts] if stored else []
+    if stored is None or not all(parts):
+        return None
+    content: Any = (
+        json.loads(_JOINT.join(part.text for part in parts if part)) if parts else stored.model_extra
+    )
+    try:
+        sessions = content.get("sessions", content)["corpus"]["sessions"]
+        for number, (session, index) in enumerate(zip(sessions, stored.indexes, strict=False), start=1):
+            session |= {"index": index, "number": number}
+        return shape.model_validate(content)
+    except (KeyError, ValidationError):
+        return None
