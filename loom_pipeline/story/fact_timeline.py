@@ -1,5 +1,6 @@
 """Which value holds when. Everything asks here, except the gate that checks the answers."""
 
+from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, assert_never
@@ -11,6 +12,7 @@ Problem = Literal[
     "two-values", "not-held", "nothing-held", "never-said", "same-value", "has-changed",
     "no-base", "condition-holds", "after-forgotten", "after-disputed", "after-done",
 ]  # fmt: skip
+_ADDING_UP = ("list", "amount")
 
 
 class Conflict(NamedTuple):
@@ -54,7 +56,14 @@ class FactTimeline:
         """At the end of that day, or after the last statement. A correction counts from its mistake's day."""
         if day is None:
             return tuple(self._held[key].values())
-        return tuple(spell for spell in self.spells(key) if spell.holds_on(day))
+        spells, begun = self.spells(key), self.begun_by(key, day)
+        # Only the last to begin can hold, or the last two in a dispute, unless values add up.
+        first = 0 if spells and spells[0].start.kind in _ADDING_UP else max(0, begun - 2)
+        return tuple(spell for spell in spells[first:begun] if spell.holds_on(day))
+
+    def begun_by(self, key: str, day: int) -> int:
+        """How many of the key's spells have begun by the end of that day."""
+        return bisect_right(self.spells(key), day, key=lambda spell: spell.since)
 
     def spell_of(self, entry: LedgerEntry) -> Spell | None:
         """The spell that the statement began, stated again or ended."""
@@ -196,7 +205,7 @@ class FactTimeline:
                     triggers.append(spell)
 
     def _begin(self, spell: Spell) -> None:
-        if spell.start.kind not in ("list", "amount"):
+        if spell.start.kind not in _ADDING_UP:
             for replaced in self.holding(spell.key):
                 replaced.successor = spell
                 self._close(replaced, Ending.REPLACED, spell.began_by)
@@ -241,7 +250,7 @@ class FactTimeline:
         return None
 
     def _note_second_value(self, entry: LedgerEntry, day: int) -> None:
-        if entry.kind in ("list", "amount"):
+        if entry.kind in _ADDING_UP:
             return
         last_day, last = self._last_set.get(entry.key, (None, entry))
         is_second = last_day == day and _identity(last) != _identity(entry)

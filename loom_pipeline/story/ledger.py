@@ -66,7 +66,8 @@ def find_recalled(timeline: FactTimeline, key: str, event: Event, told: dict[str
     """
     now = told[event.id]
     current = {spell.value.casefold() for spell in timeline.holding(key, event.told_day)}
-    for spell in reversed(timeline.spells(key)):
+    for position in reversed(range(timeline.begun_by(key, event.told_day))):
+        spell = timeline.spells(key)[position]
         if (
             spell.end
             and spell.ending in (Ending.REPLACED, Ending.ENDED)
