@@ -1,5 +1,7 @@
 """A story of three sessions, for the tests that operate Loom through Dagster."""
 
+import json
+
 BIBLE = """\
 persona: {name: Maren Holt, summary: A 52-year-old lock keeper who is restoring a narrowboat.}
 startDate: "2025-02-03"
@@ -37,3 +39,16 @@ def model_environment(server):
 
 def is_screenwriting(prompt):
     return prompt.system.startswith("You write one session")
+
+
+def misdating(detail):
+    """An intercept that puts an impossible date into turn 3 of the session whose event has this detail."""
+
+    def intercept(prompt, text):
+        if not (is_screenwriting(prompt) and detail in prompt.user_text):
+            return None
+        script = json.loads(text)
+        script["turns"][2]["text"] += " The invoice is dated 31 February."
+        return json.dumps(script)
+
+    return intercept

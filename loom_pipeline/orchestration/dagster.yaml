@@ -5,10 +5,10 @@ telemetry:
 nux:
   enabled: false
 
-# Loom reports through events. Capturing stdout would start two more processes for each run.
+# Keeps the schedule's logs. Runs report through events: capturing their stdout would take two more processes.
 compute_logs:
-  module: dagster._core.storage.noop_compute_log_manager
-  class: NoOpComputeLogManager
+  module: loom_pipeline.orchestration.internals.tick_logs
+  class: TickLogs
 
 concurrency:
   runs:

@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.orchestration.cluster import explaining_postgres
+from loom_pipeline.orchestration.internals import tick_logs
 from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.locks import exclusively
 from loom_pipeline.storage import write_atomically
@@ -20,9 +21,6 @@ from loom_pipeline.storage import write_atomically
 # A home that the user made may not say so itself.
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 warnings.filterwarnings("ignore", category=dg.PreviewWarning)
-
-# Capturing a step's output would take the terminal from the progress bar.
-_NO_CAPTURE = {"module": "dagster._core.storage.noop_compute_log_manager", "class": "NoOpComputeLogManager"}
 
 
 @contextmanager
@@ -47,7 +45,7 @@ def _connect(home: Home) -> dg.DagsterInstance:
     creating = exclusively(home.folder("locks") / "instance", "the Dagster home", quietly=True)
     try:
         with creating, explaining_postgres(home):
-            _create(home)
+            _configure(home)
             return dg.DagsterInstance.local_temp(str(home.path), overrides=_overrides(home))
     except (dg.DagsterError, yaml.YAMLError) as error:
         raise InputError(f"{home.path / 'dagster.yaml'} cannot be used: {error}") from error
@@ -57,19 +55,22 @@ def _connect(home: Home) -> dg.DagsterInstance:
         ) from error
 
 
-def _create(home: Home) -> None:
+def _configure(home: Home) -> None:
+    path = home.path / "dagster.yaml"
     if not home.exists:
-        template = resources.files("loom_pipeline.orchestration") / "dagster.yaml"
-        write_atomically(home.path / "dagster.yaml", template.read_bytes())
+        write_atomically(path, (resources.files("loom_pipeline.orchestration") / path.name).read_bytes())
+    elif (config := tick_logs.migrated(path.read_bytes())) != path.read_bytes():
+        write_atomically(path, config)
 
 
 def _overrides(home: Home) -> dict[str, object]:
+    """Whatever the home says, no output is captured: that would take the terminal from the progress bar."""
     config = yaml.safe_load((home.path / "dagster.yaml").read_bytes()) or {}
     if not isinstance(config, dict) or config.keys() & {"storage", "event_log_storage"}:
-        return {"compute_logs": _NO_CAPTURE}
+        return {"compute_logs": tick_logs.CONFIG}
     event_log = {
-        "module": "loom_pipeline.orchestration.sqlite_log",
+        "module": "loom_pipeline.orchestration.internals.sqlite_log",
         "class": "OpenSqliteEventLog",
         "config": {"base_dir": str(home.path / "history" / "runs")},
     }
-    return {"compute_logs": _NO_CAPTURE, "event_log_storage": event_log}
+    return {"compute_logs": tick_logs.CONFIG, "event_log_storage": event_log}

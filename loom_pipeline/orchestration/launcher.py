@@ -8,12 +8,11 @@ import dagster as dg
 from sqlalchemy.exc import DBAPIError
 
 from loom_pipeline.errors import LoomError
-from loom_pipeline.orchestration.assets.group import StoryGroup
-from loom_pipeline.orchestration.assets.writers import DATASET
+from loom_pipeline.orchestration.groups import DATASET, StoryGroup, find_groups
 from loom_pipeline.orchestration.instance import explain_database_error, open_instance
-from loom_pipeline.orchestration.jobs import run_config, story_job
+from loom_pipeline.orchestration.jobs import story_job
 from loom_pipeline.orchestration.location import asset_definitions
-from loom_pipeline.orchestration.runtime import explain_os_error
+from loom_pipeline.orchestration.resource import Command, explain_os_error, run_config
 from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.outcome import Observer, Outcome
@@ -27,33 +26,33 @@ def run_story(pipeline: StoryPipeline, on_session_written: Callable[[], None]) -
     options = pipeline.options
     # With --write-only, the bible need not even be readable.
     group = StoryGroup(pipeline.source) if options.write_only else StoryGroup.of(pipeline.story)
-    job = story_job(group, options, merge=options.is_one_story)
-    observer = Observer(Outcome(group.name), on_session_written)
-    return _execute(job, [group], pipeline.home, options, observer, [pipeline])
+    command = Command(options, Observer(Outcome(group.name), on_session_written), pipeline)
+    merged = _as_in_the_ui([group], pipeline.home) if options.is_one_story else [group]
+    return _execute(story_job(group, options), [group], merged, pipeline.home, command)
 
 
 def run_merge(sources: Sequence[StorySource], home: Home, options: RunOptions) -> Outcome:
-    groups = [StoryGroup(source) for source in sources]
     job = dg.define_asset_job("merge_stories", selection=[DATASET])
-    return _execute(job, groups, home, options, Observer(Outcome("dataset")))
+    merged = _as_in_the_ui([StoryGroup(source) for source in sources], home)
+    return _execute(job, [], merged, home, Command(options, Observer(Outcome("dataset"))))
+
+
+def _as_in_the_ui(groups: Sequence[StoryGroup], home: Home) -> list[StoryGroup]:
+    """A command's `dataset` needs the inputs that the UI's has, or the UI would show it stale."""
+    return list({group.prefix: group for group in (*find_groups(home), *groups)}.values())
 
 
 def _execute(
-    job: Any,
-    groups: Sequence[StoryGroup],
-    home: Home,
-    options: RunOptions,
-    observer: Observer,
-    opened: Sequence[StoryPipeline] = (),
+    job: Any, groups: Sequence[StoryGroup], merged: Sequence[StoryGroup], home: Home, command: Command
 ) -> Outcome:
     definitions = dg.Definitions.merge(
-        asset_definitions(groups, home, observer=observer, opened=opened), dg.Definitions(jobs=[job])
+        asset_definitions(groups, merged, home, command=command), dg.Definitions(jobs=[job])
     )
-    outcome = observer.outcome
+    outcome = command.observer.outcome
     try:
         with open_instance(home) as instance:
             definitions.resolve_job_def(job.name).execute_in_process(
-                run_config(options) | _SILENT, instance=instance
+                run_config(command.options) | _SILENT, instance=instance
             )
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None

@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -42,7 +41,7 @@ class StoryPool:
             yield lambda: [self.run(0)]
             return
         size = min(len(self._pipelines), _MAX_PROCESSES)
-        with ProcessPoolExecutor(size, _CONTEXT, _start_worker, (self, os.getpid())) as executor:
+        with ProcessPoolExecutor(size, _CONTEXT, _start_worker, (self,)) as executor:
             futures = [executor.submit(_run_in_worker, position) for position in range(len(self._pipelines))]
             try:
                 yield lambda: [future.result() for future in futures]
@@ -68,19 +67,18 @@ class StoryPool:
             self._written.value += 1
 
 
-def _start_worker(pool: StoryPool, parent: int) -> None:
+def _start_worker(pool: StoryPool) -> None:
     global _worker_pool
     _worker_pool = pool
     # The parent passes Ctrl-C on, so that it arrives exactly once.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _exit_with(parent: int) -> None:
+def _exit_with_parent() -> None:
     """A worker that outlived a killed command would go on spending."""
-    while os.getppid() == parent:
-        time.sleep(0.1)
+    _CONTEXT.parent_process().join()
     os._exit(1)
 
 

@@ -23,7 +23,7 @@ def main(arguments: Sequence[str]) -> None:
     except LoomError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_code)
-    from loom_pipeline.orchestration.worker_app import make_worker_app
+    from loom_pipeline.orchestration.internals.worker_app import make_worker_app
 
     make_worker_app(os.environ[BROKER_VARIABLE]).worker_main(["worker", *arguments])
 

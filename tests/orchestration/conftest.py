@@ -1,5 +1,10 @@
+import warnings
+
+import dagster as dg
 import pytest
 
+from tests import small_story
+from tests.orchestration.screen import Screen
 from tests.plain_story import plain_bible, write_story
 
 
@@ -39,3 +44,20 @@ class StoryUnderTest:
 @pytest.fixture
 def story(loom, model_server):
     return StoryUnderTest(loom, model_server)
+
+
+@pytest.fixture
+def folder(loom, monkeypatch, model_server):
+    """The working folder, with the three-session story `boat`, and the stand-in as the default model."""
+    monkeypatch.chdir(loom.folder)
+    for name, value in small_story.model_environment(model_server).items():
+        monkeypatch.setenv(name, value)
+    small_story.write_story(loom.folder, "boat")
+    return loom.folder
+
+
+@pytest.fixture
+def ui(folder):
+    warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+    with Screen() as screen:
+        yield screen

@@ -66,11 +66,14 @@ class DagsterUi:
         self.url = url
 
     def ask(self, query, **variables):
-        body = {"query": query, "variables": variables}
-        reply = httpx.post(f"{self.url}/graphql", json=body, timeout=PATIENCE_SECONDS).json()
+        reply = self._send(query, variables)
         assert "errors" not in reply, reply["errors"]
         (answer,) = reply["data"].values()
         return answer
+
+    def _send(self, query, variables):
+        body = {"query": query, "variables": variables}
+        return httpx.post(f"{self.url}/graphql", json=body, timeout=PATIENCE_SECONDS).json()
 
     def groups(self):
         return {node["groupName"] for node in self.ask("{assetNodes {groupName}}")}
@@ -100,8 +103,31 @@ class DagsterUi:
     def metadata(self, asset, partition=None):
         chosen = "" if partition is None else f', partitions: ["{partition}"]'
         found = self.node(asset, f"assetMaterializations(limit: 1{chosen}) {{{_METADATA}}}")
-        entries = found["assetMaterializations"][0]["metadataEntries"]
-        return {entry.pop("label"): next(iter(entry.values()), None) for entry in entries}
+        return _by_label(found["assetMaterializations"][0])
+
+    def materialized(self, asset):
+        """The partitions that its page colours green."""
+        found = self.node(
+            asset, "assetPartitionStatuses {... on DefaultPartitionStatuses {materializedPartitions}}"
+        )
+        return sorted(map(int, found["assetPartitionStatuses"]["materializedPartitions"]))
+
+    def check_page(self, asset):
+        """The asset's one check: its latest result, and the partitions by status."""
+        (check,) = self.node(
+            asset,
+            """assetChecksOrError {... on AssetChecks {checks {
+                executionForLatestMaterialization {status evaluation {
+                    severity description targetMaterialization {storageId} METADATA}}
+                partitionStatuses {... on AssetCheckDefaultPartitionStatuses {
+                    succeededPartitions failedPartitions}}}}}""".replace("METADATA", _METADATA),
+        )["assetChecksOrError"]["checks"]
+        latest, partitions = check["executionForLatestMaterialization"], check["partitionStatuses"] or {}
+        evaluation = latest["evaluation"] or {"metadataEntries": []}
+        by_status = {
+            name.removesuffix("Partitions"): sorted(map(int, keys)) for name, keys in partitions.items()
+        }
+        return {"status": latest["status"], **evaluation, **_by_label(evaluation), **by_status}
 
     def check(self, asset, name, partition):
         (execution,) = self.ask(
@@ -122,23 +148,16 @@ class DagsterUi:
         return self._launch({"jobName": job}, config, [])
 
     def materialize(self, *assets, partition=None, **config):
-        tags = [] if partition is None else [{"key": "dagster/partition", "value": str(partition)}]
+        """`partition` is one, or the first and last of a range."""
+        names = {"dagster/partition": partition}
+        if isinstance(partition, tuple):
+            names = {
+                f"dagster/asset_partition_range_{end}": at
+                for end, at in zip(("start", "end"), partition, strict=True)
+            }
+        tags = [{"key": key, "value": str(value)} for key, value in names.items() if value is not None]
         selector = {"jobName": "__ASSET_JOB", "assetSelection": [_key(asset) for asset in assets]}
         return self._launch(selector, config, tags)
-
-    def backfill(self, assets, partitions, **config):
-        launched = self.ask(
-            """mutation($backfill: LaunchBackfillParams!) {
-                launchPartitionBackfill(backfillParams: $backfill) {
-                    __typename ... on LaunchBackfillSuccess {backfillId} ... on Error {message}}}""",
-            backfill={
-                "assetSelection": [_key(asset) for asset in assets],
-                "partitionNames": [str(partition) for partition in partitions],
-                "runConfigData": _run_config(config),
-            },
-        )
-        assert "backfillId" in launched, launched
-        return self.backfill_ending(launched["backfillId"])
 
     def backfill_ending(self, backfill_id):
         def ending():
@@ -174,7 +193,8 @@ class DagsterUi:
     def schedule(self):
         return self.ask(
             """query($schedule: ScheduleSelector!) {scheduleOrError(scheduleSelector: $schedule) {
-                ... on Schedule {scheduleState {status ticks {status runIds}}}}}""",
+                ... on Schedule {scheduleState {status ticks {
+                    status runIds skipReason logEvents {events {message}}}}}}}""",
             schedule=REPOSITORY | {"scheduleName": "off_peak"},
         )["scheduleState"]
 
@@ -201,6 +221,10 @@ class DagsterUi:
 _METADATA = """metadataEntries {label ... on TextMetadataEntry {text} ... on MarkdownMetadataEntry {mdStr}
     ... on PathMetadataEntry {path} ... on IntMetadataEntry {intValue}
     ... on FloatMetadataEntry {floatValue}}"""
+
+
+def _by_label(event):
+    return {entry.pop("label"): next(iter(entry.values()), None) for entry in event["metadataEntries"]}
 
 
 def _key(asset):

@@ -5,18 +5,21 @@ from pathlib import Path
 
 import pytest
 
+from loom_pipeline.storage import write_atomically
 from tests.small_story import is_screenwriting, model_environment, write_story
 from tests.system.dagster_server import serving, wait_for
 
 pytestmark = pytest.mark.system
 
 CHECKOUT = Path(__file__).parents[2]
-ON_A_SUNDAY = """\
-from datetime import UTC, datetime
+WITH_A_CLOCK = """\
+from datetime import datetime
+from pathlib import Path
 
 from loom_pipeline.orchestration.location import load_definitions
 
-defs = load_definitions(clock=lambda: datetime(2026, 3, 8, 12, tzinfo=UTC), cron="* * * * *")
+NOW = Path(__file__).with_name("now")
+defs = load_definitions(clock=lambda: datetime.fromisoformat(NOW.read_text()), cron="* * * * *")
 """
 
 
@@ -29,17 +32,31 @@ def checkout(tmp_path):
     return tmp_path
 
 
-def test_a_real_tick_writes_the_stale_story_once_switched_on(checkout, model_server):
+def test_a_peak_stops_a_scheduled_run_and_the_next_window_finishes_it(checkout, model_server):
+    def set_clock(time_on_a_tuesday):
+        write_atomically(checkout / "now", f"2026-03-03T{time_on_a_tuesday}Z")
+
+    write_story(checkout, "wreck", "persona: [")
     (checkout / ".env").write_text("DAGSTER_HOME=${PWD}/dagster_home\n")
-    (checkout / "on_a_sunday.py").write_text(ON_A_SUNDAY)
+    (checkout / "with_a_clock.py").write_text(WITH_A_CLOCK)
     workspace = checkout / "workspace.yaml"
-    workspace.write_text(workspace.read_text().replace("loom_pipeline.definitions", "on_a_sunday"))
+    workspace.write_text(workspace.read_text().replace("loom_pipeline.definitions", "with_a_clock"))
+    set_clock("05:55")
+    model_server.intercept = lambda *_: set_clock("06:00")
     with serving(["dagster", "dev"], checkout, model_environment(model_server)) as ui:
         assert ui.schedule() == {"status": "STOPPED", "ticks": []}
         ui.start_schedule()
-        (run,) = wait_for(ui.runs, "a tick")
-        assert ui.ending(run["id"]) == "SUCCESS"
-        assert [run["id"]] in [tick["runIds"] for tick in ui.schedule()["ticks"]]
+        (stopped,) = wait_for(ui.runs, "a tick")
+        assert "peak hours began" in ui.ending(stopped["id"])
+        assert len(model_server.requests) == 1
+        (tick,) = [tick for tick in ui.schedule()["ticks"] if tick["runIds"] == [stopped["id"]]]
+        boat, wreck = (event["message"] for event in tick["logEvents"]["events"])
+        assert "boat: writing" in boat and "wreck: skipped" in wreck and "story.yaml" in wreck
+
+        model_server.script()
+        set_clock("10:00")
+        (finishing,) = wait_for(lambda: ui.runs()[:-1], "the next window's tick")
+        assert ui.ending(finishing["id"]) == "SUCCESS"
         assert ui.having_status("boat", "STALE") == set()
     assert sum(map(is_screenwriting, model_server.requests)) == 3
     assert (checkout / "datasets/boat/locomo.json").exists()

@@ -1,10 +1,10 @@
-"""The per-session assets, and the corpus that gathers them.
+"""The stages of each session, and the corpus that gathers the sessions.
 
-Backfills run the partitioned assets. The story's job runs `corpus` alone, which writes and announces the
-same partitions: a ranged run would be slow, and one bad session would mark all the others as failed.
+Both run the pipeline's `write_sessions`. The partitioned assets run it for the chosen stages and partitions.
+A story's job has no partitions, since Dagster would plan an event for each, so there `corpus` runs it.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from itertools import pairwise
 from typing import Any
@@ -12,67 +12,50 @@ from typing import Any
 import dagster as dg
 
 from loom_pipeline.errors import InputError, LoomError
-from loom_pipeline.orchestration.assets.group import (
-    RESOURCE,
-    StoryGroup,
-    passed,
+from loom_pipeline.orchestration.assets.stage import (
+    materialized,
     refused,
-    result_metadata,
+    story_asset,
+    unless_write_only,
     with_runtime,
 )
-from loom_pipeline.orchestration.data_versions import read_up_to
 from loom_pipeline.orchestration.event_log import latest_record
-from loom_pipeline.orchestration.runtime import Runtime
-from loom_pipeline.orchestration.session_events import (
-    STRUCTURE_CHECK,
-    TEMPORAL_CHECK,
-    SessionEvent,
-    announce_brief,
-    announce_checks,
-    announce_failure,
-    announce_session,
-)
+from loom_pipeline.orchestration.groups import StoryGroup, session_stages
+from loom_pipeline.orchestration.internals.data_versions import read_up_to
+from loom_pipeline.orchestration.internals.runs import assets_of_backfill, assets_of_run, proceed
+from loom_pipeline.orchestration.resource import RESOURCE, Runtime
+from loom_pipeline.orchestration.session_events import STRUCTURE_CHECK, TEMPORAL_CHECK
+from loom_pipeline.pipeline.failures import explain_not_current
+from loom_pipeline.pipeline.freshness import SESSION_STAGES
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 
 _STAGES = {
-    "brief": "What one session must and may say.",
+    "brief": "What one session must and may say. Calls no model.",
     "transcript": "One session's dialogue.",
     "replay": "One session, with a real agent's replies as the assistant's turns.",
     "analysis": "One session's summary, tags, open loops and observations.",
-    "lint": "The findings on one session's dates and facts.",
+    "lint": "The findings on one session's dates and facts. Calls no model.",
 }
-_GATES = {
+_CHECKS = {
     STRUCTURE_CHECK: "The turns are whole, in order and not degenerate.",
     TEMPORAL_CHECK: "Every date and weekday in the text agrees with the calendar.",
 }
 
 
-def session_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
-    return [_partitioned_stages(group), _corpus(group)]
-
-
-def _partitioned_stages(group: StoryGroup) -> dg.AssetsDefinition:
+def session_assets(group: StoryGroup) -> dg.AssetsDefinition:
     partitions = dg.StaticPartitionsDefinition([str(index) for index in range(group.session_count)])
-    stages = [stage for stage in _STAGES if stage != "replay" or group.has_replay]
 
     def run(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        pipeline = runtime.pipeline(group.source)
-        story, survey = pipeline.story, pipeline.survey
         if not context.selected_asset_keys:
-            yield from announce_checks(story, survey.states)
+            yield from _repeat_checks(context, runtime, group)
             return
-        if not (context.has_partition_key or context.has_partition_key_range):
-            raise InputError("Choose the sessions' partitions, or run the story's job to write them all.")
-        indexes = {int(key) for key in context.partition_keys}
-        if max(indexes) >= len(survey.states):
-            raise InputError(
-                f"{story.name} now has {len(survey.states)} sessions. Choose Reload definitions."
-            )
-        selected = {key.path[-1] for key in context.selected_asset_keys}
-        if selected == {"brief"}:
-            yield from (announce_brief(story, survey.states[index]) for index in sorted(indexes))
-            return
-        yield from _write_sessions(pipeline, runtime, indexes)
+        stages = [stage for stage in SESSION_STAGES if group.key(stage) in context.selected_asset_keys]
+        if (runtime.options.force or runtime.options.cascade) and "transcript" not in stages:
+            runtime.notify(context, "Nothing is written again: only transcript obeys --force and --cascade.")
+        indexes = _chosen_partitions(context, runtime, group)
+        yield from _write_sessions(context, runtime, group, indexes, stages)
+        # Each partition has been logged with a data version of its own.
+        yield from (proceed(group.key(stage)) for stage in stages)
 
     return dg.multi_asset(
         name=f"{group.prefix}__sessions",
@@ -85,11 +68,11 @@ def _partitioned_stages(group: StoryGroup) -> dg.AssetsDefinition:
                 partitions_def=partitions,
                 skippable=True,
             )
-            for upstream, stage in pairwise(["calendar", *stages])
+            for upstream, stage in pairwise(["calendar", *session_stages(group.has_replay)])
         ],
         check_specs=[
             dg.AssetCheckSpec(name, asset=group.key(stage), description=text, partitions_def=partitions)
-            for (stage, name), text in _GATES.items()
+            for (stage, name), text in _CHECKS.items()
         ],
         can_subset=True,
         backfill_policy=dg.BackfillPolicy.single_run(),
@@ -97,38 +80,106 @@ def _partitioned_stages(group: StoryGroup) -> dg.AssetsDefinition:
     )(with_runtime(run))
 
 
-def _corpus(group: StoryGroup) -> dg.AssetsDefinition:
-    @group.asset(
+def corpus_asset(group: StoryGroup) -> dg.AssetsDefinition:
+    @story_asset(
+        group,
         "corpus",
-        "All of the story's sessions. Materializing it writes the stale ones.",
+        "All of the story's sessions. It writes the stale ones, unless you chose partitions to write.",
         after=["bible", "calendar", "lint"],
-        gate=("fresh_and_valid", "Every session is up to date and has passed its own gates."),
+        gate=(
+            "fresh_and_valid",
+            "Fails if a session is stale or invalid, and warns if the corpus is partial.",
+        ),
     )
+    @unless_write_only
     def corpus(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        pipeline = runtime.pipeline(group.source)
+        pipeline = runtime.pipeline(group)
         pipeline.start()
+        launched = assets_of_run(context) | assets_of_backfill(context)
         try:
-            yield from _write_sessions(pipeline, runtime)
+            if launched.isdisjoint(map(group.key, SESSION_STAGES)):
+                if not pipeline.is_settled:
+                    yield from _write_sessions(context, runtime, group)
+            else:
+                _require_sessions(pipeline)
         except LoomError as error:
             yield from refused(error)
         result = pipeline.gather_corpus()
+        check = _completeness(result.details["sessions"], len(pipeline.story.plan.calendar.slots))
         last_lint = latest_record(runtime.instance, group.name, "lint")
-        yield from passed(result.record, result_metadata(result), read_up_to(group.key("lint"), last_lint))
+        yield materialized(result, check, read_up_to(group.key("lint"), last_lint))
 
     return corpus
 
 
+def mark_unwritten(instance: dg.DagsterInstance, groups: Sequence[StoryGroup]) -> None:
+    """The UI asks "Are you sure?" if an input from outside the job has no event, as `lint` has at first."""
+    keys = [group.key("lint") for group in groups]
+    events = instance.get_latest_materialization_events(keys)
+    for key in (each for each in keys if not events.get(each)):
+        note = "No session has been checked yet. This entry belongs to no partition."
+        instance.report_runless_asset_event(dg.AssetMaterialization(key, note, partition="none"))
+
+
+def _chosen_partitions(context: dg.AssetExecutionContext, runtime: Runtime, group: StoryGroup) -> set[int]:
+    if runtime.options.write_only:
+        raise InputError("--write-only writes no session. Launch the story's job with it, not partitions.")
+    if not (context.has_partition_key or context.has_partition_key_range):
+        raise InputError("Choose the sessions' partitions, or run the story's job to write them all.")
+    indexes = {int(key) for key in context.partition_keys}
+    count = len(runtime.pipeline(group).story.plan.calendar.slots)
+    if max(indexes) >= count:
+        raise InputError(f"{group.name} now has {count} sessions. Choose Reload definitions.")
+    return indexes
+
+
 def _write_sessions(
-    pipeline: StoryPipeline, runtime: Runtime, partitions: Collection[int] | None = None
-) -> Iterator[SessionEvent]:
-    """Announce each session as it finishes, so that a killed run keeps them."""
-    with closing(pipeline.write_sessions(partitions)) as results:
-        for result in results:
-            state = result.state
-            runtime.observer.count(result)
-            # A backfill that skips a partition ends as failed, so fresh ones are announced again.
-            is_wanted = state.brief.index in (partitions or ())
-            if result.failure:
-                yield from announce_failure(pipeline.story, result)
-            elif state.is_fresh and (is_wanted or not pipeline.survey.is_announced(state)):
-                yield from announce_session(pipeline.story, state)
+    context: dg.AssetExecutionContext,
+    runtime: Runtime,
+    group: StoryGroup,
+    partitions: Collection[int] | None = None,
+    stages: Collection[str] = SESSION_STAGES,
+) -> Iterator[dg.DagsterEvent]:
+    log = runtime.session_log(group)
+    with log.writing(context), closing(runtime.pipeline(group).write_sessions(partitions, stages)) as results:
+        try:
+            for result in results:
+                runtime.observer.count(result)
+                if partitions is None:
+                    yield from log.update(result.state, failure=result.failure)
+                elif result.state.brief.index in partitions:
+                    # A backfill that skips a partition ends as failed, so a fresh one is logged again.
+                    again = not result.failure and all(map(result.state.has_passed, stages))
+                    yield from log.update(result.state, failure=result.failure, stages=stages, again=again)
+        except LoomError:
+            yield from log.finish()
+            raise
+        yield from log.finish()
+
+
+def _require_sessions(pipeline: StoryPipeline) -> None:
+    may_be_partial = pipeline.options.slice is not None or pipeline.story.plan.settings.allow_partial
+    if not (any if may_be_partial else all)(state.is_fresh for state in pipeline.survey.states):
+        raise explain_not_current(pipeline.source.name, pipeline.survey)
+
+
+def _repeat_checks(context: dg.AssetExecutionContext, runtime: Runtime, group: StoryGroup) -> Iterator[Any]:
+    """A run of checks alone gives the verdict on each stored session, without a model call."""
+    checks = [(key.asset_key.path[-1], key.name) for key in context.selected_asset_check_keys]
+    log = runtime.session_log(group)
+    with log.writing(context):
+        log.repeat_checks(runtime.pipeline(group).survey.states, checks)
+        yield from log.finish()
+
+
+def _completeness(sessions: int, planned: int) -> dg.AssetCheckResult:
+    if sessions == planned:
+        return dg.AssetCheckResult(passed=True, description="Every session is up to date and valid.")
+    return dg.AssetCheckResult(
+        passed=False,
+        severity=dg.AssetCheckSeverity.WARN,
+        description=(
+            f"The corpus is partial: it has {sessions} of {planned} sessions. "
+            "The others are stale or failed, and calendar lists them."
+        ),
+    )

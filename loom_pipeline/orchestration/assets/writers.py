@@ -1,49 +1,57 @@
 """The assets that write files. Each checks for itself that the data has passed its gates."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import dagster as dg
 
-from loom_pipeline.orchestration.assets.group import RESOURCE, StoryGroup, result_metadata, with_runtime
-from loom_pipeline.orchestration.runtime import Runtime
-from loom_pipeline.pipeline.merging import merge_stories
+from loom_pipeline.formats.exports import DEFAULT_FORMATS, FORMATS
+from loom_pipeline.orchestration.assets.stage import materialized, story_asset, with_runtime
+from loom_pipeline.orchestration.groups import DATASET, StoryGroup
+from loom_pipeline.orchestration.internals.runs import GO_LAST
+from loom_pipeline.orchestration.resource import RESOURCE, Runtime
 from loom_pipeline.pipeline.outcome import Published
 
-DATASET = dg.AssetKey("dataset")
+
+def format_asset(group: StoryGroup, name: str) -> dg.AssetsDefinition:
+    left_out = "" if FORMATS[name].is_default else " The story's job leaves it out."
+
+    @story_asset(group, name, FORMATS[name].description + left_out, after=["qa"])
+    def write(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
+        result = runtime.pipeline(group).publish(name)
+        runtime.notify(context, *result.notices)
+        yield materialized(result)
+
+    return write
 
 
-def writer_assets(group: StoryGroup) -> list[dg.AssetsDefinition]:
-    @group.asset("locomo", "`locomo.json`: the conversation and its questions.", after=["qa"])
-    def locomo(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield _publish(context, runtime, group, "locomo")
-
-    @group.asset("previously", "The Previously memory tree: one slice for each session.", after=["qa"])
-    def previously(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield _publish(context, runtime, group, "previously")
-
-    @group.asset(
+def card_asset(group: StoryGroup) -> dg.AssetsDefinition:
+    @story_asset(
+        group,
         "card",
-        "The dataset card, the review page, flat tables, the bible and `dataset.json`.",
-        after=["qa", "locomo", "previously"],
+        "The dataset card, the review page, flat tables, the bible and `dataset.json`. "
+        "It also brings the merged dataset up to date.",
+        after=["qa", *DEFAULT_FORMATS],
+        # It lists the files of any other format that the run writes.
+        op_tags=GO_LAST,
     )
     def card(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield _publish(context, runtime, group, "card")
+        result = runtime.pipeline(group).publish("card")
+        runtime.notify(context, *result.notices)
+        runtime.observer.published(Published(**result.details["summary"]))
+        yield materialized(result)
+        if runtime.dataset.is_left_out:
+            runtime.release()
+            yield runtime.dataset.merge_without_step(partial(runtime.notify, context))
 
-    # Last, because the UI warns of any upstream asset that a job leaves out.
-    @group.asset("longmemeval", "`longmemeval.json`. The story's job leaves it out.", after=["qa", "card"])
-    def longmemeval(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
-        yield _publish(context, runtime, group, "longmemeval")
-
-    return [locomo, previously, card, longmemeval]
+    return card
 
 
 def dataset_asset(groups: Sequence[StoryGroup]) -> dg.AssetsDefinition:
     def dataset(context: dg.AssetExecutionContext, runtime: Runtime) -> Iterator[Any]:
         runtime.release()
-        root = runtime.options.out_folder
-        stories = merge_stories(runtime.home, runtime.options, lambda notice: runtime.notify(context, notice))
-        yield dg.MaterializeResult(metadata={"path": dg.MetadataValue.path(root), "stories": stories})
+        yield dg.MaterializeResult(metadata=runtime.dataset.merge(partial(runtime.notify, context)))
 
     return dg.asset(
         key=DATASET,
@@ -52,13 +60,3 @@ def dataset_asset(groups: Sequence[StoryGroup]) -> dg.AssetsDefinition:
         deps=[group.key("card") for group in groups],
         required_resource_keys={RESOURCE},
     )(with_runtime(dataset))
-
-
-def _publish(
-    context: dg.AssetExecutionContext, runtime: Runtime, group: StoryGroup, stage: str
-) -> dg.MaterializeResult[Any]:
-    result = runtime.pipeline(group.source).publish(stage)
-    runtime.notify(context, *result.notices)
-    if stage == "card":
-        runtime.observer.published(Published(**result.details["summary"]))
-    return dg.MaterializeResult(data_version=dg.DataVersion(result.record), metadata=result_metadata(result))
