@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from itertools import pairwise
 
 from loom_pipeline.languages.calendar_names import WEEKDAYS
@@ -40,7 +41,7 @@ class DateReading(ABC):
 
     def find(self, text: str, said_on: date) -> list[DateMention]:
         """Every date and period in `text`, in order. A weekday and its date are one mention."""
-        return [mention for mention, _ in self._read(FoldedText(text, self.sentences), said_on)]
+        return list(_mentions(self, text, said_on))
 
     def faults(self, text: str, said_on: date, previous: str = "") -> list[DateFault]:
         """What `text` gets wrong about the calendar. `previous` is the message that it answers."""
@@ -177,6 +178,12 @@ class DateReading(ABC):
             return None
         meant = describe_day(span.first) if span.first == span.last else f"{span.first} to {span.last}"
         return f'"{fixed.text}" is {meant}, which "{loose.text}" is not'
+
+
+@lru_cache(maxsize=32_768)
+def _mentions(rules: DateReading, text: str, said_on: date) -> tuple[DateMention, ...]:
+    """A run reads each turn for its gates, and again for the card's audit."""
+    return tuple(mention for mention, _ in rules._read(FoldedText(text, rules.sentences), said_on))
 
 
 def describe_day(day: date) -> str:

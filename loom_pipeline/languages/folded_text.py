@@ -18,6 +18,8 @@ _QUOTATION = re.compile(r"\"[^\"\n]{1,300}\"|(?<![\w'])'(?:[^'\n]|(?<=\w)'(?=\w)
 
 def fold(text: str) -> str:
     """Lower case and plain punctuation, with every character left in its place."""
+    if text.isascii():
+        return text.lower().replace("\t", " ").replace("*", " ").replace("_", " ")
     return text.translate(_FOLDS)
 
 

@@ -51,6 +51,8 @@ class ValueMatching(ABC):
         return bool(self.spans(text, value))
 
     def spans(self, text: str, value: str) -> list[tuple[int, int]]:
+        if "".join(spelling_key(value)[:1]).strip(",") not in fold(text).replace(",", ""):
+            return []
         index: ValueIndex[str] = ValueIndex(self)
         index.add(value, value)
         return [(start, end) for start, end, _ in index.search(text)]
@@ -106,18 +108,25 @@ class ValueIndex(Generic[_T]):
         self._rules = rules
         self._items: dict[tuple[str, ...], list[_T]] = {}
         self._prefixes: set[tuple[str, ...]] = set()
+        self._openers: set[str] = set()
 
     def add(self, spelling: str, item: _T) -> None:
         # With its own "?" or "!", a title such as "Why Not?" does not pass for a question.
         for key in {spelling_key(spelling), tuple(token.text for token in tokenize(spelling))} - {()}:
             self._items.setdefault(key, []).append(item)
+            self._openers.add(key[0])
             self._prefixes.update(key[:length] for length in range(1, len(key) + 1))
 
     def search(self, text: str) -> Iterator[tuple[int, int, list[_T]]]:
         """Each whole occurrence, in order, unless it lies inside a longer one."""
-        tokens = tokenize(text) if self._items else []
+        # Most texts hold no value, and their tokens' positions cost more than the tokens.
+        if self._openers.isdisjoint(map(_plain, set(_TOKEN.findall(fold(text))))):
+            return
+        tokens = tokenize(text)
         covered = 0
         for first, token in enumerate(tokens):
+            if token.text not in self._openers:
+                continue
             key: tuple[str, ...] = ()
             longest = None
             for last in range(first, len(tokens)):
@@ -135,6 +144,7 @@ def fold(text: str) -> str:
     return text.lower().replace("`", "'") if text.isascii() else "".join(map(_fold_character, text))
 
 
+@lru_cache(maxsize=4096)
 def spelling_key(value: str) -> tuple[str, ...]:
     """What two spellings share when they count as the same."""
     return tuple(token.text for token in tokenize(value.rstrip(".!?。！？ ") or value))

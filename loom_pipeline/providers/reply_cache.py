@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -34,7 +33,7 @@ class CachedModel:
         self._given: dict[str, Reply] = {}
 
     async def complete(self, request: Request) -> Reply:
-        key = digest(self._scope, asdict(request))
+        key = digest(self._scope, vars(request))
         # Equal requests made at once share one call, and so get the reply that a rerun will find.
         async with _asking.setdefault(self._store.path(KIND, key), asyncio.Lock()):
             reply = self._cached(key) or await self._ask(key, request)

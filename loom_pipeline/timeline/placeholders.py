@@ -48,11 +48,18 @@ def escape(text: str) -> str:
 
 def inert(text: str) -> str:
     """Make foreign text safe for a prompt: a model that copies it writes no placeholder."""
+    if "{" not in text and "}" not in text and not mentions_when(text):
+        return text
     return re.sub(r"(\{(?=\{)|[{｛\[<](?=when[:：])|\}(?=\}))", r"\1 ", text, flags=re.IGNORECASE)
 
 
 def placeholder_ids(raw_text: str) -> list[str]:
     return [piece.event_id for piece in split(raw_text) if isinstance(piece, Placeholder)]
+
+
+def mentions_when(text: str) -> bool:
+    """A quick look: without that word, a text holds no placeholder, however misspelt its markup."""
+    return "when" in text.lower()
 
 
 def stray_markup(raw_text: str) -> list[str]:
@@ -62,6 +69,8 @@ def stray_markup(raw_text: str) -> list[str]:
 
 def bare_placeholders(raw_text: str, event_ids: Container[str], quoted: str) -> list[str]:
     """Slips such as `when:sign-lease`, other than those that `stray_markup` finds."""
+    if not mentions_when(raw_text):
+        return []
     text = _STRAY.sub("\n", _MARKUP.sub("\n", raw_text))
     return [match[0] for match in BARE.finditer(text) if is_slip(match, match["id"] in event_ids, quoted)]
 

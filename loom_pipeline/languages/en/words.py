@@ -21,17 +21,23 @@ STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
 
 class EnglishWords:
     def split(self, text: str) -> list[str]:
-        return _WORD.findall(text.lower().replace("’", "'"))
+        return list(_words(text))
 
     def content(self, text: str) -> list[str]:
-        return [stem for word in self.split(text) if (stem := _content_stem(word))]
+        return list(filter(None, map(_content_stem, _words(text))))
 
     def search_terms(self, text: str) -> list[str]:
         """As the bm25s library makes them, so that the baseline compares with other people's."""
-        return [stem for word in _TERM.findall(text.lower()) if (stem := _term_stem(word))]
+        return list(filter(None, map(_term_stem, _TERM.findall(text.lower()))))
 
     def weight(self, text: str) -> int:
         return len(_LATIN_WORD.findall(text))
+
+
+@lru_cache(maxsize=128)
+def _words(text: str) -> tuple[str, ...]:
+    """Each check of a session splits the same few texts."""
+    return tuple(_WORD.findall(text.lower().replace("’", "'")))
 
 
 @lru_cache(maxsize=50_000)
