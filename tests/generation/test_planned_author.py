@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from loom_pipeline.errors import InvalidReply
 from loom_pipeline.story.ledger import Change, Ledger
 from tests.generation.authoring import PREMISE, authored
 
@@ -137,7 +136,4 @@ def test_whatever_a_model_writes_the_bible_loads(model_server, seed):
         return json.dumps(reply)
 
     model_server.intercept = scramble
-    try:
-        assert len(authored(model_server, "hard", 30, seed=seed).bible.events) == 30
-    except InvalidReply as error:
-        assert "no usable scenes" in str(error)
+    assert len(authored(model_server, "hard", 30, seed=seed).bible.events) == 30

@@ -80,6 +80,8 @@ class _Reader:
         self._secrets = Secrets(
             setting, [*taken.forgotten, *(value for each in values.values() for value in each)]
         )
+        private = (value for key in values if key.pattern == "forgotten" for value in values[key])
+        self._forgotten = Secrets(setting, [*taken.forgotten, *private])
         self._rules = get_language(setting.language).values
 
     def read_topics(self) -> tuple[dict[PlannedKey, Topic], list[str]]:
@@ -153,6 +155,10 @@ class _Reader:
                 yield "a value is too long. Use one to four words."
             if spelling_key(value) in self._values | self._setting.own_names:
                 yield f'"{value}" is used elsewhere in the story. Choose another value.'
+            if private := self._forgotten.value_in(
+                value, allowed=values if key.pattern == "forgotten" else ()
+            ):
+                yield f'"{value}" holds "{private}", which is to be forgotten. Choose another value.'
             if key.pattern != "amount" and date_in(value, self._setting):
                 yield f'"{value}" is a date. Choose a value that is none.'
             summaries = (person.summary for person in self._setting.speakers)

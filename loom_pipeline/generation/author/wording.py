@@ -24,10 +24,13 @@ class Secrets:
             if value and not self._language.values.is_common(value):
                 self._index.add(value, value)
 
+    def value_in(self, text: str, allowed: Container[str] = ()) -> str | None:
+        values = (value for _, _, found in self._index.search(text) for value in found)
+        return next((value for value in values if value not in allowed), None)
+
     def found_in(self, text: str, allowed: Container[str] = ()) -> str | None:
         """The first value or date that the text gives."""
-        values = (value for _, _, found in self._index.search(text) for value in found)
-        return next((value for value in values if value not in allowed), None) or date_in(text, self._setting)
+        return self.value_in(text, allowed) or date_in(text, self._setting)
 
     def cut_from(self, text: str, allowed: Container[str] = ()) -> str:
         """Without the sentences that give one."""

@@ -1,5 +1,6 @@
 """Run a bible's facts through the timeline, and explain each statement that does not fit."""
 
+import re
 from collections.abc import Collection, Iterator
 from typing import assert_never
 
@@ -109,7 +110,9 @@ class _History:
             if entry.condition:
                 typed = entry.condition.value
                 meant = suggesters[entry.condition.key].closest(typed)
-                if meant and meant.casefold() != typed.casefold():
+                # Another number is another value, not a slip.
+                is_slip = meant and re.findall(r"\d+", meant) == re.findall(r"\d+", typed)
+                if meant and is_slip and meant.casefold() != typed.casefold():
                     self._mistakes.warn(
                         fact.place("condition"),
                         f"The key {quote(entry.condition.key)} never takes the value {quote(typed)}, so this "
