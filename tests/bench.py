@@ -1,8 +1,10 @@
 """`make bench`: whole-process time, memory, calls and tokens against the stand-in server.
 
-Name rows to run only those: `python -m tests.bench wide rerun`.
+Name rows to run only those: `python -m tests.bench wide rerun`. To measure another checkout with the same
+stories and server, set LOOM_BENCH_CODE to its folder.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -18,7 +20,9 @@ import httpx
 from tests.plain_story import plain_bible, write_story
 
 LATENCY = 2.0
+COUNTS = ("calls", "input_tokens", "cached_tokens", "output_tokens")
 ROOT = Path(__file__).parents[1]
+CODE = Path(os.environ.get("LOOM_BENCH_CODE") or ROOT).absolute()
 
 
 @dataclass
@@ -36,9 +40,12 @@ def main(names):
         "stories": ten_stories,
         "rerun": growth_and_rerun,
         "long": longest,
+        "edit": first_run_and_edits,
+        "idle": idle_stories,
     }
     if unknown := set(names) - rows.keys():
         sys.exit(f"No row is called {min(unknown)}. Choose from {', '.join(rows)}.")
+    compileall.compile_dir(CODE / "loom_pipeline", quiet=1)
     for name in names or rows:
         with tempfile.TemporaryDirectory() as folder:
             rows[name](Path(folder))
@@ -87,6 +94,51 @@ def growth_and_rerun(folder):
     print(f"  {rerun.seconds / floor:.1f} times the {floor:.2f} s of `import dagster` (goal 6)")
 
 
+def first_run_and_edits(folder):
+    bible = plain_bible(600)
+    for number, event in enumerate(bible["events"]):
+        shed = number // 3 + 1
+        about = f"the monthly rent of Edda's shed number {shed}"
+        event["facts"] = [{"key": f"rent-{shed}", "about": about, "value": f"{300 + 7 * number} euros"}]
+
+    def measure(title, goal, sessions=0):
+        write_story(folder / "stories/life", bible)
+        size, floor = megabytes(folder / "home"), import_cpu_seconds(folder)
+        run = generate(folder, 0)
+        report(title, run, sessions)
+        print(
+            f"  {run.cpu_seconds / floor:.1f} times the {floor:.2f} CPU s of `import dagster` (goal {goal})"
+        )
+        print(f"  the home grew by {megabytes(folder / 'home') - size:.1f} MB")
+
+    measure("600 sessions with a fact each, instant replies", 20, 600)
+    bible["events"][300]["detail"] = "The lid sticks."
+    measure("One edit in that story: a detail", 6)
+    bible["events"][400]["facts"][0]["value"] = "99 euros"
+    measure("One edit in that story: a fact's value", 6)
+
+
+def idle_stories(folder, stories=30):
+    for number in range(stories):
+        bible = plain_bible(6, facts=True, name=f"Edda{'n' * number} Marsh")
+        write_story(folder / "stories" / f"life{number}", bible)
+    # One server for both runs: a new address would be a flag to remember.
+    with stand_in(0) as url:
+        generate_with(url, folder)
+        runs = len(list(folder.glob("home/history/runs/*.db")))
+        rerun = Measurement(*generate_with(url, folder), dict.fromkeys(COUNTS, 0))
+    report(f"{stories} stories, nothing stale", rerun, 0)
+    print(f"  {len(list(folder.glob('home/history/runs/*.db'))) - runs} Dagster runs were started (goal 0)")
+
+
+def import_cpu_seconds(folder):
+    return sorted(timed([sys.executable, "-c", "import dagster"], folder)[1] for _ in range(5))[2]
+
+
+def megabytes(folder):
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
+
+
 def longest(folder):
     write_story(folder / "stories/life", plain_bible(2000, facts=True))
     report("2,000 sessions, instant replies", generate(folder, 0, "--window", 16), 2000)
@@ -94,25 +146,20 @@ def longest(folder):
 
 def generate(folder, latency, *flags):
     with stand_in(latency) as url:
-        command = [
-            sys.executable,
-            "-m",
-            "loom_pipeline",
-            "generate",
-            "--story",
-            "stories",
-            "--concurrency",
-            "64",
-        ]
-        model = ["--provider", "compatible", "--base-url", url, "--model", "stand-in"]
-        measured = timed([*command, *model, *map(str, flags)], folder)
+        measured = generate_with(url, folder, *flags)
         stats = json.loads(httpx.get(url.removesuffix("/v1") + "/stats", trust_env=False).text)
     return Measurement(*measured, stats)
 
 
+def generate_with(url, folder, *flags):
+    command = [sys.executable, "-m", "loom_pipeline", "generate", "--story", "stories", "--concurrency", "64"]
+    model = ["--provider", "compatible", "--base-url", url, "--model", "stand-in"]
+    return timed([*command, *model, *map(str, flags)], folder)
+
+
 def timed(command, folder):
     """Peak memory is that of the largest process."""
-    env = os.environ | {"DAGSTER_HOME": str(folder / "home"), "PYTHONPATH": str(ROOT)}
+    env = os.environ | {"DAGSTER_HOME": str(folder / "home"), "PYTHONPATH": str(CODE)}
     with tempfile.TemporaryFile("w+") as log:
         start = time.monotonic()
         process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log)
@@ -136,12 +183,10 @@ def stand_in(latency):
 
 
 def report(title, run, sessions):
-    calls, sent, cached, received = (
-        run.stats[name] for name in ("calls", "input_tokens", "cached_tokens", "output_tokens")
-    )
+    calls, sent, cached, received = (run.stats[name] for name in COUNTS)
     print(title)
     print(f"  {run.seconds:.1f} s ({run.cpu_seconds:.1f} s of CPU), {run.peak_mb:.0f} MB, {calls:,} calls")
-    if calls:
+    if calls and sessions:
         print(
             f"  a session: {calls / sessions:.2f} calls, {sent // sessions:,} tokens in "
             f"({cached / sent:.0%} cached), {received // sessions:,} out"

@@ -60,7 +60,7 @@ def apply(
 def _suggest_next_run(download: "Download", given: list[Path], sources: list["StorySource"]) -> None:
     """A run removes from --out the stories that it is not given, so the command names them all."""
     from loom_pipeline.pipeline.home import Home
-    from loom_pipeline.pipeline.story import remembered_stories
+    from loom_pipeline.pipeline.origin import remembered_stories
     from loom_pipeline.review.downloads import list_names
 
     try:

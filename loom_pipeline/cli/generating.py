@@ -40,10 +40,14 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
     pipelines, to_write = _prepare(sources, home, options)
     if options.force and to_write > 1:
         log.warning("If this run stops, go on with --cascade: --force would pay for finished sessions again.")
-    outcomes, spent = _run_stories(pipelines, to_write, home, batch, options)
+    # A story with nothing to do gets no run and no process.
+    idle = [pipeline.standing_outcome() for pipeline in pipelines]
+    busy = [pipeline for pipeline, outcome in zip(pipelines, idle, strict=True) if not outcome]
+    ran, spent = _run_stories(busy, to_write, batch) if busy else ([], Usage())
+    outcomes = [outcome or ran.pop(0) for outcome in idle]
     merged = []
     if len(sources) > 1 and any(outcome.published for outcome in outcomes):
-        standing = standing_merge(home, options)
+        standing = None if busy else standing_merge(home, options)
         merged = [
             Outcome("dataset", notices=[*standing.notices]) if standing else run_merge(sources, home, options)
         ]
@@ -60,21 +64,18 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
 
 
 def _run_stories(
-    pipelines: Sequence[StoryPipeline], to_write: int, home: Home, batch: str, options: RunOptions
+    pipelines: Sequence[StoryPipeline], to_write: int, batch: str
 ) -> tuple[list[Outcome], Usage]:
-    """A story with nothing to do gets no run and no process."""
-    standing = [pipeline.standing_outcome() for pipeline in pipelines]
+    home, options = pipelines[0].home, pipelines[0].options
     with open_instance(home):
         budget = join_budget(home, batch, options)
-    ran: list[Outcome] = []
-    if busy := [pipeline for pipeline, outcome in zip(pipelines, standing, strict=True) if not outcome]:
-        pool = StoryPool(busy)
-        with (
-            pool.started() as wait,
-            showing_progress("sessions", to_write, lambda: pool.sessions_written, budget),
-        ):
-            ran = wait()
-    return [outcome or ran.pop(0) for outcome in standing], budget.spent()
+    pool = StoryPool(pipelines)
+    with (
+        pool.started() as wait,
+        showing_progress("sessions", to_write, lambda: pool.sessions_written, budget),
+    ):
+        outcomes = wait()
+    return outcomes, budget.spent()
 
 
 def _prepare(

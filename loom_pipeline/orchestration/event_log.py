@@ -24,9 +24,9 @@ class EventLog:
         """Only the first release logged these labels."""
         records = latest_by_partition(self.instance, asset_key(story_name, "lint"), [*map(str, range(count))])
         return {
-            int(index): LoggedSession(_text_of(record, "session") or "", signature, json.loads(inputs))
+            int(index): LoggedSession(_text_of(record, "session") or "", json.loads(inputs))
             for index, record in records.items()
-            if (signature := _text_of(record, "signature")) and (inputs := _text_of(record, "inputs"))
+            if (inputs := _text_of(record, "inputs"))
         }
 
     def runs(self, story_name: str) -> list[LoggedRun]:

@@ -1,6 +1,6 @@
 """The one answer to "what is stale, and why", for the CLI, the UI, the schedule and the gates."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -8,7 +8,6 @@ from typing import Literal
 from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.checks.session import SessionReport
 from loom_pipeline.pipeline import digests
-from loom_pipeline.pipeline.run_log import LoggedSession
 from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.protocol import Usage
@@ -86,19 +85,6 @@ class Survey:
     states: tuple[SessionState, ...]
     # By session key, the inputs with which each session was last finished.
     finished_with: Mapping[str, Mapping[str, str]]
-    read_log: Callable[[], dict[int, LoggedSession]]
-
-    @cached_property
-    def logged(self) -> dict[int, LoggedSession]:
-        return self.read_log()
-
-    def is_announced(self, state: SessionState) -> bool:
-        logged = self.logged.get(state.brief.index)
-        return logged is not None and logged.signature == state.signature
-
-    def mark_announced(self, state: SessionState) -> None:
-        """The run has just logged this session."""
-        self.logged[state.brief.index] = LoggedSession(state.brief.key, state.signature, state.inputs)
 
     def status_of(self, state: SessionState) -> tuple[Status, str]:
         before = self.finished_with.get(state.brief.key)
@@ -115,14 +101,10 @@ class Survey:
         )
 
 
-def survey_story(
-    story: Story,
-    finished_with: Mapping[str, Mapping[str, str]] | None = None,
-    read_log: Callable[[], dict[int, LoggedSession]] = dict,
-) -> Survey:
+def survey_story(story: Story, finished_with: Mapping[str, Mapping[str, str]] | None = None) -> Survey:
     story.sessions.rescan()
     states = tuple(inspect_session(story, brief) for brief in story.plan.briefs)
-    return Survey(states, finished_with or {}, read_log)
+    return Survey(states, finished_with or {})
 
 
 def inspect_session(story: Story, brief: Brief) -> SessionState:

@@ -9,7 +9,6 @@ class LoggedSession:
     """The last finished session at one index."""
 
     key: str
-    signature: str
     # A digest of each input, by name.
     inputs: dict[str, str]
 

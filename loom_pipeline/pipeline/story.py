@@ -9,7 +9,7 @@ from loom_pipeline.generation.draft import DraftWriter
 from loom_pipeline.pipeline.choices import Choices, Remembered, StoryFlags, resolve_choices
 from loom_pipeline.pipeline.digests import writer_identity
 from loom_pipeline.pipeline.home import Home
-from loom_pipeline.pipeline.origin import Origin, find_origin, flags_here, remembered_stories, save_flags
+from loom_pipeline.pipeline.origin import Origin, find_origin, flags_here, save_flags
 from loom_pipeline.pipeline.run_log import NO_LOG, RunLog
 from loom_pipeline.pipeline.session_store import SessionStore
 from loom_pipeline.review.decisions import Review, load_review
@@ -17,8 +17,6 @@ from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.story.loading import LoadedBible, load_bible
 from loom_pipeline.timeline.plan import StoryPlan, plan_story
-
-__all__ = ["Story", "build_story", "open_story", "remembered_stories"]
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from loom_pipeline.errors import InputError, LoomError, ProviderUnusable
 from loom_pipeline.formats.output_folder import OutputFolder
+from loom_pipeline.hashing import digest
 from loom_pipeline.pipeline import digests
 from loom_pipeline.pipeline.asking import build_release
 from loom_pipeline.pipeline.background import Background
@@ -70,10 +71,7 @@ class StoryPipeline:
     @cached_property
     def survey(self) -> Survey:
         """The state of every session. `write_sessions` keeps it current."""
-        count = len(self.story.plan.calendar.slots)
-        return survey_story(
-            self.story, self._finished_with(), lambda: self._log.sessions(self.source.name, count)
-        )
+        return survey_story(self.story, self._finished_with())
 
     @cached_property
     def is_settled(self) -> bool:
@@ -102,7 +100,7 @@ class StoryPipeline:
         if not (self.is_settled and self.is_output_current):
             return None
         stages = ("qa", *self.options.formats, "card")
-        results = [last for stage in stages if (last := self.origin.results.last(stage))]
+        results = [last for stage in stages if (last := self.origin.results.last(self._slot(stage)))]
         published = Published(**results[-1].details["summary"])
         notices = [notice for result in results for notice in result.notices]
         return Outcome(
@@ -121,21 +119,12 @@ class StoryPipeline:
     def running(self, log: RunLog = NO_LOG, models: ModelAccess | None = None) -> Iterator[None]:
         """Hold the story's lock. Nothing else can change it meanwhile, so one look at it is enough."""
         self._log, self._models = log, models or self._models
-        with exclusively(
-            self.home.folder("locks") / f"{dagster_prefix(self.source.name)}.lock", self.source.name
-        ):
+        name = self.source.name
+        with exclusively(self.home.folder("locks") / f"{dagster_prefix(name)}.lock", name):
             # Another run may have worked on it between the command's first look and the lock.
             if self._seen != self._home_position():
                 self._look_again()
-            flags = flags_here(self.origin, self.source, self._bible_if_readable())
-            if self._bible_if_readable() and (flags.key, flags.name) != (
-                self.origin.flags.key,
-                self.origin.flags.name,
-            ):
-                finished_with = self._finished_with()
-                own = take_over(self.origin, flags, self.home)
-                own.results.keep("sessions", StageResult(record="", details=finished_with))
-                self._look_again()
+            self._take_over_earlier_work()
             yield
 
     def start(self) -> None:
@@ -251,7 +240,7 @@ class StoryPipeline:
             refuse_draft_over_model(folder, self.options)
         before = read_record(OutputFolder(folder))
         result = self._output.write(stage, self.origin.last_release(), release)
-        self.origin.results.keep(stage, result, self._state(stage))
+        self.origin.results.keep(self._slot(stage), result, self._state(stage))
         # Not kept, for a later run replaces nothing.
         return result.model_copy(update={"notices": (*result.notices, *describe_loss(folder, before))})
 
@@ -270,6 +259,15 @@ class StoryPipeline:
         folders = sorted(self.home.story_store(self.source.name).folder.glob("*"))
         files = digests.files_state([*folders, self.source.bible_path, self.source.review_path])
         return files, self._log.position(self.source.name)
+
+    def _take_over_earlier_work(self) -> None:
+        """After a move, a rename or an upgrade."""
+        bible, was = self._bible_if_readable(), self.origin.flags
+        now = flags_here(self.origin, self.source, bible)
+        if bible and (now.key, now.name) != (was.key, was.name):
+            sessions = StageResult(record="", details=self._finished_with())
+            take_over(self.origin, now, self.home).results.keep("sessions", sessions)
+            self._look_again()
 
     def _look_again(self) -> None:
         for name in ("_bible", "origin", "story", "survey", "is_settled"):
@@ -298,7 +296,11 @@ class StoryPipeline:
         return gated.stamp == digests.corpus_stamp(self.story, self.survey.states)
 
     def _standing(self, stage: str) -> StageResult | None:
-        return self.origin.results.standing(stage, lambda: self._state(stage))
+        return self.origin.results.standing(self._slot(stage), lambda: self._state(stage))
+
+    def _slot(self, stage: str) -> str:
+        """A writer has a result for each folder, so that runs into two folders do not undo each other."""
+        return stage if stage == "qa" else f"{stage}-{digest(str(self.options.folder_of(self.source.name)))}"
 
     def _state(self, stage: str) -> str:
         if stage != "qa":
