@@ -65,7 +65,7 @@ def test_commands_that_need_no_pipeline_never_import_dagster(tmp_path):
     ]
     qa = [{"question": "Who?", "answer": "A", "category": 4, "evidence": ["D1:1"]}]
     (tmp_path / "d.json").write_text(json.dumps([{"sample_id": "s", "conversation": conversation, "qa": qa}]))
-    (tmp_path / "p.jsonl").write_text("")
+    (tmp_path / "p.jsonl").write_text('{"sample_id": "s", "qa_index": 0, "prediction": "A"}')
     for arguments in (
         "--help",
         "generate --help",

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from loom_pipeline.checks.audit import AuditReport
+from loom_pipeline.checks.audit.folding import place_of
 from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.cli.plurals import counted
 from loom_pipeline.story.question import CATEGORY_NAMES
@@ -24,7 +25,9 @@ def print_report(report: AuditReport) -> None:
     for (severity, code), findings in sorted(groups.items()):
         console.print(f"{code}: {counted(len(findings), severity)}", style=f"bold {_COLOURS[severity]}")
         for finding in findings[:_SHOWN_PER_KIND]:
-            line = Text.assemble("  ", (_place(finding), "cyan"), "  ", _printable(finding.message))
+            line = Text.assemble(
+                "  ", (_printable(place_of(finding)), "cyan"), "  ", _printable(finding.message)
+            )
             console.print(line, soft_wrap=True)
         if len(findings) > _SHOWN_PER_KIND:
             console.print(f"  and {len(findings) - _SHOWN_PER_KIND:,} more; --json lists them all")
@@ -56,14 +59,34 @@ def _stats_table(stats: dict[str, Any]) -> Table:
     }
     table = Table.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
-    for name, value in rows.items():
+    for name, value in (rows | _shortcuts(stats["shortcuts"])).items():
         table.add_row(name, value)
     return table
 
 
-def _place(finding: Finding) -> str:
-    question = None if finding.qa_index is None else f"qa[{finding.qa_index}]"
-    return _printable(" ".join(part for part in (finding.sample_id, question, finding.dia_id) if part))
+def _shortcuts(scores: dict[str, Any]) -> dict[str, str]:
+    wording, newest, abstaining = (
+        scores[key] for key in ("wording_alone", "newest_mention", "always_abstaining")
+    )
+    by_wording = "cannot be tried without both answerable and unanswerable questions"
+    if wording["rate"] is not None:
+        phrases = ", ".join(f"“{_printable(phrase)}”" for phrase in wording["phrases"])
+        by_wording = (
+            f"tells unanswerable questions from the rest {wording['rate']:.0%} of the time (chance is 50%): "
+            f"it finds {_count(wording['unanswerable_found'])}, "
+            f"and wrongly marks {_count(wording['false_alarms'])}"
+        ) + (f". Only unanswerable ones say {phrases}" if phrases else "")
+    return {
+        "Wording alone": by_wording,
+        "Newest mention": f"answers {_count(newest)} questions about a current value ({newest['rate']:.0%})"
+        if newest["of"]
+        else "cannot be tried without questions about a current value, and the values that Loom records",
+        "Always abstaining": f"answers {_count(abstaining)} questions ({_figure(abstaining['rate'], '.0%')})",
+    }
+
+
+def _count(share: dict[str, Any]) -> str:
+    return f"{share['count']:,} of {share['of']:,}"
 
 
 def _printable(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from loom_pipeline.cli import story_options as flag
 from loom_pipeline.cli.provider_options import ModelFlags, with_model_flags
 from loom_pipeline.errors import InputError
+from loom_pipeline.formats.exports import BLIND, FORMAT_CHOICES
 from loom_pipeline.providers.addresses import clean_base_url
 
 if TYPE_CHECKING:
@@ -30,8 +31,9 @@ def story_command(action: Action) -> Callable[..., None]:
         write_only: flag.WriteOnly = False,
         resume: flag.Resume = False,
         out: flag.Out = "out",
-        formats: flag.Formats = flag.Format.BOTH,
+        formats: flag.Formats = flag.DEFAULT_FORMAT,
         locomo_compat: flag.LocomoCompat = None,
+        blind: flag.Blind = False,
         as_json: flag.Json = False,
         *,
         settings: dict[str, Any],
@@ -64,7 +66,7 @@ def story_command(action: Action) -> Callable[..., None]:
             cascade=cascade,
             write_only=write_only,
             out=str(out_folder.expanduser().absolute()),
-            formats=formats.writers,
+            formats=FORMAT_CHOICES[formats] + [BLIND] * blind,
             official=locomo_compat is not None,
             settings=settings | ({"reasoning": models.reasoning} if models.reasoning else {}),
             forget=forget,

@@ -9,20 +9,11 @@ from typing import Annotated, Any
 import typer
 from pydantic.fields import FieldInfo
 
+from loom_pipeline.formats.exports import DEFAULT_FORMATS, FORMAT_CHOICES
 from loom_pipeline.story.settings import Settings, flag_of, typed_as
 
-
-class Format(StrEnum):
-    LOCOMO = "locomo"
-    PREVIOUSLY = "previously"
-    LONGMEMEVAL = "longmemeval"
-    BOTH = "both"
-    ALL = "all"
-
-    @property
-    def writers(self) -> list[str]:
-        every = ["locomo", "previously", "longmemeval"]
-        return {"both": every[:2], "all": every}.get(self.value, [self.value])
+Format = StrEnum("Format", list(FORMAT_CHOICES))  # type: ignore[misc]  # mypy wants the members written out
+DEFAULT_FORMAT = Format("both")
 
 
 class Compat(StrEnum):
@@ -57,11 +48,14 @@ WriteOnly = Annotated[
 
 Out = Annotated[str, _option(_OUTPUT, "The output folder.", metavar="DIR")]
 Formats = Annotated[
-    Format, _option(_OUTPUT, "`both` is locomo and previously.", "--format", case_sensitive=False)
+    Format, _option(_OUTPUT, f"`both` is {' and '.join(DEFAULT_FORMATS)}.", "--format", case_sensitive=False)
 ]
 LocomoCompat = Annotated[
     Compat | None,
     _option(_OUTPUT, "Copy each decoy into `answer`, for the LoCoMo authors' code.", case_sensitive=False),
+]
+Blind = Annotated[
+    bool, _option(_OUTPUT, "Also write blind/: the chats and questions, without answers.", "--blind")
 ]
 Json = Annotated[bool, _option(_OUTPUT, "Print the result as one line of JSON.", "--json")]
 

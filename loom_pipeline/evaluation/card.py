@@ -14,7 +14,8 @@ from loom_pipeline.evaluation.baselines import baseline_hits
 from loom_pipeline.evaluation.recall import recall_scores
 from loom_pipeline.formats.locomo_records import Sample
 from loom_pipeline.formats.markdown import plain_markdown
-from loom_pipeline.story.question import CATEGORY_NAMES
+from loom_pipeline.formats.publication_terms import MIXED, licence_fields
+from loom_pipeline.story.question import CATEGORY_NAMES, HARD_TYPES
 from loom_pipeline.templates import render_prompt
 
 _TOP_K = 10
@@ -46,6 +47,10 @@ def build_card(
             number: (name, audit.stats["categories"][str(number)]) for number, name in CATEGORY_NAMES.items()
         },
         computed=sum(question.source == "computed" for question in questions),
+        by_author=sum(question.source == "author" for question in questions),
+        by_model=sum(question.source == "model" for question in questions),
+        certified=sum(question.certified for question in questions),
+        hard=sum(question.type in HARD_TYPES for question in questions),
         reviewed=sum(question.review is not None for question in questions),
         errors=errors,
         warnings=len(audit.findings) - errors,
@@ -58,6 +63,7 @@ def build_card(
     front_matter = {
         "pretty_name": title,
         "language": sorted({sample.language.code for sample in samples}),
+        **licence_fields(record.get("licence")),
         "task_categories": ["question-answering"],
         "tags": ["synthetic", "long-term-memory", "conversational", "locomo"],
         "size_categories": [
@@ -89,5 +95,14 @@ def _command(record: Mapping[str, Any], files: Sequence[str]) -> str:
         **{name: record[name] for name in ("provider", "model", "replay_model", "locomo_compat")},
     }
     for name, value in chosen.items():
-        words += [f"--{name.replace('_', '-')}", str(value)] if value not in (None, "mixed") else []
+        words += _flag(name, value)
     return "\n    ".join(shlex.join(line) for line in [*lines, words])
+
+
+def _flag(name: str, value: object) -> list[str]:
+    flag = f"--{name.replace('_', '-')}"
+    if value is None or value is False or value == MIXED:
+        return []
+    if isinstance(value, list | tuple):
+        return [flag, ",".join(value)]
+    return [flag] if value is True else [flag, str(value)]

@@ -46,9 +46,9 @@ class ExportFormat:
         """What it writes at the top of a dataset of several stories."""
         return (self.index.file,) if self.index else self.files
 
-    def merge(self, data: ExportData, files_of: Callable[[str], Sequence[str]]) -> Files:
-        """`files_of` gives the paths that this format wrote in a story's folder."""
+    def merge(self, data: ExportData, paths: Mapping[str, Sequence[str]]) -> Files:
+        """`paths` are those that this format wrote in each story's folder."""
         if self.index is None:
             return self.write(data)
-        stories = [(corpus, files_of(corpus.name)) for corpus in data.corpora]
+        stories = [(corpus, paths[corpus.name]) for corpus in data.corpora]
         return {self.index.file: self.index.write(stories)}

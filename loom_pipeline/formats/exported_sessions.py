@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from loom_pipeline.formats.locomo_fields import read_time
+from loom_pipeline.formats.timestamps import read_time
 
 
 class ExportedSession(NamedTuple):

@@ -10,11 +10,8 @@ from typing import Any
 
 from loom_pipeline.decoding import decode_chunks
 from loom_pipeline.errors import InputError
+from loom_pipeline.formats.limits import MAX_VALUE_MEGABYTES, MEGABYTE
 from loom_pipeline.storage import without_surrogates
-
-MEGABYTE = 1_000_000
-# Decoded, a value takes several times its size in memory.
-MAX_VALUE_MEGABYTES = 100
 
 _CHUNK_BYTES = 4 * MEGABYTE
 # A token this close to the end of what has been read may be cut short.
@@ -33,7 +30,6 @@ class JsonStream:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.bytes_read = 0
         self._digest = hashlib.sha256()
         self._chunks = decode_chunks(self._read_bytes(), str(path))
         # Data frames save a missing value as NaN.
@@ -131,7 +127,6 @@ class JsonStream:
             with self.path.open("rb") as file:
                 while chunk := file.read(_CHUNK_BYTES):
                     self._digest.update(chunk)
-                    self.bytes_read += len(chunk)
                     yield chunk
         except IsADirectoryError as error:
             raise InputError(

@@ -1,13 +1,13 @@
 """Write LoCoMo samples. What LoCoMo has no key for goes under a sample's `loom`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from typing import Any
 
 from loom_pipeline.formats.authorship import describe_authorship
 from loom_pipeline.formats.export_format import ExportFormat
 from loom_pipeline.formats.json_text import dump_json
-from loom_pipeline.languages.calendar_names import MONTHS
+from loom_pipeline.formats.timestamps import format_date, format_time
+from loom_pipeline.formats.withdrawn_values import without_forgotten
 from loom_pipeline.story.bible import Bible, Event, Role
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.question import ADVERSARIAL, Question
@@ -15,21 +15,32 @@ from loom_pipeline.story.session import Session
 
 FORMAT_VERSION = 1
 
+# A session's number, and the questions to ask straight after it.
+Checkpoints = Sequence[tuple[int, Sequence[Question]]]
+
 _ROLES: tuple[Role, ...] = ("user", "assistant")
+# No picture exists, but A-MEM and EverMemOS drop a caption that has no address. `.invalid` never resolves.
+_PHOTO_URL = "https://photos.invalid/{session}-{turn}.jpg"
 # The authors' harness passes an adversarial question through `str.format`.
 NO_BRACES = str.maketrans("{}", "()")
 
 
-def build_sample(corpus: Corpus, questions: Sequence[Question], official: bool) -> dict[str, Any]:
+def build_sample(
+    corpus: Corpus, questions: Sequence[Question], official: bool, checkpoints: Checkpoints = ()
+) -> dict[str, Any]:
     """`official` copies each decoy into `answer`, without which the authors' harness crashes."""
-    bible, sessions = corpus.bible, corpus.sessions
+    bible, sessions = corpus.bible, without_forgotten(corpus).sessions
+    asked_on_the_way = [
+        {"after_session": after_session, "qa": [_question(question, official) for question in asked]}
+        for after_session, asked in checkpoints
+    ]
     events = {event.id: event for event in bible.events}
     conversation: dict[str, Any] = {
         "speaker_a": bible.speaker_name("user"),
         "speaker_b": bible.speaker_name("assistant"),
     }
     for session in sessions:
-        conversation[f"session_{session.number}_date_time"] = _date_time(session.start)
+        conversation[f"session_{session.number}_date_time"] = format_time(session.start)
         conversation[f"session_{session.number}"] = _turns(bible, session)
     return {
         "sample_id": corpus.name,
@@ -38,22 +49,12 @@ def build_sample(corpus: Corpus, questions: Sequence[Question], official: bool) 
         "event_summary": {f"events_session_{s.number}": _event_summary(bible, events, s) for s in sessions},
         "observation": {f"session_{s.number}_observation": _observations(bible, s) for s in sessions},
         "qa": [_question(question, official) for question in questions],
-        "loom": _extras(corpus),
+        "loom": _extras(corpus) | ({"checkpoints": asked_on_the_way} if checkpoints else {}),
     }
 
 
 def dump_samples(samples: Iterable[Mapping[str, Any]]) -> str:
     return dump_json(list(samples), indent=2) + "\n"
-
-
-def _date(moment: datetime) -> str:
-    return f"{moment.day} {MONTHS[moment.month - 1]}, {moment.year}"
-
-
-def _date_time(moment: datetime) -> str:
-    return (
-        f"{moment.hour % 12 or 12}:{moment.minute:02} {'am' if moment.hour < 12 else 'pm'} on {_date(moment)}"
-    )
 
 
 def _turns(bible: Bible, session: Session) -> list[dict[str, Any]]:
@@ -66,6 +67,7 @@ def _turns(bible: Bible, session: Session) -> list[dict[str, Any]]:
         }
         if turn.caption:
             entry["blip_caption"] = turn.caption
+            entry["img_url"] = [_PHOTO_URL.format(session=session.number, turn=position + 1)]
         if turn.agent and (turn.agent.reasoning or turn.agent.tool_calls):
             entry["agent_trace"] = {"reasoning": turn.agent.reasoning, "tool_calls": [*turn.agent.tool_calls]}
         turns.append(entry)
@@ -75,7 +77,7 @@ def _turns(bible: Bible, session: Session) -> list[dict[str, Any]]:
 def _event_summary(bible: Bible, events: Mapping[str, Event], session: Session) -> dict[str, Any]:
     told = [events[event_id] for event_id in session.event_ids]
     titles = {bible.speaker_name(role): [e.title for e in told if e.teller == role] for role in _ROLES}
-    return {**titles, "date": _date(session.start)}
+    return {**titles, "date": format_date(session.start)}
 
 
 def _observations(bible: Bible, session: Session) -> dict[str, list[list[str]]]:
@@ -102,6 +104,9 @@ def _question(question: Question, official: bool) -> dict[str, Any]:
         "fact": question.fact,
         "aliases": list(question.aliases),
         "superseded": list(question.superseded),
+        "parts": [{"value": part.value, "aliases": list(part.aliases)} for part in question.parts],
+        "question_first_person": question.question_first_person,
+        "certified": question.certified,
         "review": question.review,
     }
     return entry | {

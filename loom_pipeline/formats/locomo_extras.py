@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any
 
 from loom_pipeline.formats.json_file import as_text, kind_of
-from loom_pipeline.formats.locomo_fields import as_number, as_texts
+from loom_pipeline.formats.json_values import as_number, as_texts
 from loom_pipeline.formats.locomo_records import (
     Departure,
     LoomEvent,

@@ -7,11 +7,13 @@ from functools import cached_property
 from typing import Any, Literal
 
 from loom_pipeline.languages import Language, detect_language, get_language, language_codes
+from loom_pipeline.languages.recognition import is_written_in
 from loom_pipeline.story.question import ADVERSARIAL
 
 Layout = Literal["locomo", "longmemeval", "beam"]
 
 _TURNS_THAT_SHOW_THE_LANGUAGE = 200
+_CHARACTERS_OF_EACH = 200
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Departure:
     severity: Literal["error", "warning"] = "error"
     qa_index: int | None = None
     dia_id: str | None = None
+    # It changes what a score means, so a command that opens the file gives a notice.
+    is_notice: bool = False
 
 
 @dataclass(frozen=True)
@@ -184,6 +188,8 @@ class Sample:
     checkpoints: tuple[SampleCheckpoint, ...] = ()
     # Of the file that it was read from. `raw` is LoCoMo-shaped all the same.
     layout: Layout = "locomo"
+    # A copy without answers and evidence, made by `--blind`.
+    is_blind: bool = False
 
     @cached_property
     def turns(self) -> tuple[SampleTurn, ...]:
@@ -202,8 +208,19 @@ class Sample:
     def language(self) -> Language:
         if self.loom and self.loom.language in language_codes():
             return get_language(self.loom.language)
+        return detect_language(self._opening_text)
+
+    @cached_property
+    def is_language_known(self) -> bool:
+        """False where `language` is only the nearest one that Loom has rules for."""
+        if self.loom and self.loom.language in language_codes():
+            return True
+        return is_written_in(self._opening_text, self.language)
+
+    @cached_property
+    def _opening_text(self) -> str:
         texts = [turn.text for turn in self.turns] or [question.question for question in self.questions]
-        return detect_language(" ".join(texts[:_TURNS_THAT_SHOW_THE_LANGUAGE]))
+        return " ".join(text[:_CHARACTERS_OF_EACH] for text in texts[:_TURNS_THAT_SHOW_THE_LANGUAGE])
 
     def evidence_turns(self, question: SampleQuestion) -> list[SampleTurn]:
         """The cited turns that exist, in the order cited."""

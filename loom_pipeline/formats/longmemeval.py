@@ -7,18 +7,12 @@ from typing import Any
 from loom_pipeline.formats.export_format import ExportData, ExportFormat, Files
 from loom_pipeline.formats.exported_sessions import ExportedSession, exported_sessions, role_of
 from loom_pipeline.formats.json_text import dump_json
+from loom_pipeline.formats.role_chats import gold_answer, message_content, question_origin, sample_origin
 from loom_pipeline.hashing import digest
-from loom_pipeline.languages import get_language
 from loom_pipeline.languages.calendar_names import WEEKDAYS
-from loom_pipeline.story.question import ADVERSARIAL
+from loom_pipeline.story.question import ADVERSARIAL, QUESTION_TYPES, TEMPORAL
 
 _LARGE_BYTES = 200_000_000
-# Every other type is named after where its evidence lies.
-_TYPES = {
-    "preference": "single-session-preference",
-    "update": "knowledge-update",
-    **dict.fromkeys(("when", "order", "duration", "as-of"), "temporal-reasoning"),
-}
 
 
 def _write(data: ExportData) -> Files:
@@ -31,7 +25,8 @@ def _write(data: ExportData) -> Files:
     if any(corpus.bible.partner for corpus in data.corpora):
         data.notify(
             "In longmemeval.json the partner is the assistant. LongMemEval retrieves from user turns alone, "
-            "so it finds no evidence for questions about the partner."
+            "so it finds no evidence for questions about the partner, and its flat-turn retriever loses the "
+            "first turn of a session that the partner opens."
         )
     return {"longmemeval.json": stream_entries(data.samples)}
 
@@ -75,7 +70,6 @@ class _History:
             for position, session in enumerate(self._sessions)
             for turn in session.turns
         }
-        self._unknowns = {unknown["key"]: unknown["about"] for unknown in sample["loom"]["unknowns"]}
 
     def entry(self, qa_index: int) -> str:
         qa = self._sample["qa"][qa_index]
@@ -90,51 +84,35 @@ class _History:
         question_id = f"{self._prefix}-{qa['id']}".replace("_abs", "_.abs")
         fields = {
             "question_id": f"{question_id}_abs" if abstains else question_id,
-            "question_type": _question_type(qa["type"], len(gold), {role for _, role in places}),
-            "question": qa["question"],
-            "answer": self._answer(qa),
+            "question_type": _question_type(qa, len(gold), {role for _, role in places}),
+            "question": qa.get("question_first_person") or qa["question"],
+            "answer": gold_answer(self._sample, qa),
             "question_date": _date(self._sessions[-1].start + timedelta(days=1)),
-            "loom": {
-                "sample_id": self._sample["sample_id"],
-                "qa_index": qa_index,
-                "authorship": self._sample["loom"]["authorship"],
-            },
+            "loom": sample_origin(self._sample) | question_origin(qa, qa_index),
             "answer_session_ids": [ids[position] for position in gold],
             "haystack_session_ids": ids,
             "haystack_dates": self._dates,
         }
         return f'{dump_json(fields)[:-1]},"haystack_sessions":[{",".join(texts)}]}}'
 
-    def _answer(self, qa: Mapping[str, Any]) -> str:
-        chat = get_language(self._sample["loom"]["language"]).chat
-        if qa["type"] == "false-premise":
-            return chat.false_premise_answer
-        if qa["category"] == ADVERSARIAL:
-            about = self._unknowns.get(qa.get("fact"))
-            return chat.unknown_answer.format(about=about) if about else chat.unanswerable_answer
-        if qa["type"] == "preference":
-            return chat.preference_answer.format(value=qa["answer"])
-        return str(qa["answer"])
-
     def _dump(self, session: ExportedSession, evidence: Collection[str] | None = None) -> str:
         messages = []
         for turn in session.turns:
-            content = turn["text"]
-            if "blip_caption" in turn:
-                content += f" [Photo: {turn['blip_caption']}]"
-            # Roles alone cannot tell a reader which of two people a question names.
-            if self._sample["loom"]["two_people"]:
-                content = f"{turn['speaker']}: {content}"
-            message: dict[str, object] = {"role": role_of(self._sample, turn), "content": content}
+            message: dict[str, object] = {
+                "role": role_of(self._sample, turn),
+                "content": message_content(self._sample, turn),
+            }
             if evidence is not None:
                 message["has_answer"] = turn["dia_id"] in evidence
             messages.append(message)
         return dump_json(messages)
 
 
-def _question_type(loom_type: str, gold_sessions: int, roles: set[str]) -> str:
-    if loom_type in _TYPES:
-        return _TYPES[loom_type]
+def _question_type(qa: Mapping[str, Any], gold_sessions: int, roles: set[str]) -> str:
+    if named := QUESTION_TYPES[qa["type"]].longmemeval:
+        return named
+    if qa["category"] == TEMPORAL:
+        return "temporal-reasoning"
     if gold_sessions > 1:
         return "multi-session"
     return "single-session-assistant" if roles == {"assistant"} else "single-session-user"

@@ -13,10 +13,18 @@ from loom_pipeline.story.question import ADVERSARIAL, CATEGORY_NAMES
 
 Rows = Iterator[dict[str, object]]
 
+_LISTS_AS_TEXT = ("events", "also_said_in", "aliases", "superseded", "parts")
+
 
 def build_tables(samples: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     """A table without rows is left out: an empty file does not load."""
-    tables = {"questions": _questions, "turns": _turns, "sessions": _sessions, "events": _events}
+    tables = {
+        "questions": _questions,
+        "turns": _turns,
+        "sessions": _sessions,
+        "events": _events,
+        "checkpoints": _checkpoints,
+    }
     lines: dict[str, list[str]] = {name: [] for name in tables}
     for sample in samples:
         origin = {"provider": sample["loom"]["provider"], "model": sample["loom"]["model"] or ""}
@@ -28,25 +36,34 @@ def build_tables(samples: Iterable[Mapping[str, Any]]) -> dict[str, str]:
 
 
 def _questions(sample: Mapping[str, Any]) -> Rows:
-    for qa_index, qa in enumerate(sample["qa"]):
-        yield {
-            "qa_index": qa_index,
-            "id": qa["id"],
-            "question": qa["question"],
-            "answer": "" if qa["category"] == ADVERSARIAL else qa["answer"],
-            "adversarial_answer": qa.get("adversarial_answer", ""),
-            "category": qa["category"],
-            "category_name": CATEGORY_NAMES[qa["category"]],
-            "type": qa["type"],
-            "source": qa["source"],
-            "evidence": qa["evidence"],
-            "quotes": qa["quotes"],
-            "fact": qa.get("fact", ""),
-            **{
-                key: dump_json(qa.get(key, [])) for key in ("events", "also_said_in", "aliases", "superseded")
-            },
-            "review": qa.get("review", ""),
-        }
+    return (_question(qa_index, qa) for qa_index, qa in enumerate(sample["qa"]))
+
+
+def _checkpoints(sample: Mapping[str, Any]) -> Rows:
+    for checkpoint in sample["loom"].get("checkpoints", ()):
+        for qa_index, qa in enumerate(checkpoint["qa"]):
+            yield {"after_session": checkpoint["after_session"], **_question(qa_index, qa)}
+
+
+def _question(qa_index: int, qa: Mapping[str, Any]) -> dict[str, object]:
+    return {
+        "qa_index": qa_index,
+        "id": qa["id"],
+        "question": qa["question"],
+        "question_first_person": qa.get("question_first_person", ""),
+        "answer": "" if qa["category"] == ADVERSARIAL else qa["answer"],
+        "adversarial_answer": qa.get("adversarial_answer", ""),
+        "category": qa["category"],
+        "category_name": CATEGORY_NAMES[qa["category"]],
+        "type": qa["type"],
+        "source": qa["source"],
+        "evidence": qa["evidence"],
+        "quotes": qa["quotes"],
+        "fact": qa.get("fact", ""),
+        **{key: dump_json(qa.get(key, [])) for key in _LISTS_AS_TEXT},
+        "certified": qa.get("certified", False),
+        "review": qa.get("review", ""),
+    }
 
 
 def _turns(sample: Mapping[str, Any]) -> Rows:

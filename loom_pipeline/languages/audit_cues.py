@@ -31,6 +31,8 @@ class AuditCues:
     naming: Pattern[str]
     asks_count: Pattern[str]
     asks_interval: Pattern[str]
+    # Group `unit`: the one in which an interval is asked for.
+    asked_unit: Pattern[str]
     asks_earlier: Pattern[str]
     asks_yes_or_no: Pattern[str]
     # About the telling, so that a date in it is the session's.
@@ -44,6 +46,8 @@ class AuditCues:
     abstains: Pattern[str]
     title: Pattern[str]
     name: Pattern[str] | None
+    # Forms of one word that begin differently, and so do not pass for each other by their spelling.
+    word_families: tuple[str, ...]
     number_words: Mapping[str, int]
     # Groups `count` and `unit`, and each unit's length in days.
     duration: Pattern[str]
@@ -52,3 +56,7 @@ class AuditCues:
     approximate: Pattern[str]
     # Says when without naming a date that code could work out.
     vague_time: Pattern[str]
+    # A season or a holiday, whose days depend on where the speaker lives.
+    season: Pattern[str]
+    # A name that holds a word of time: "Bookworm Today", "Black Friday".
+    looks_like_time: Pattern[str]

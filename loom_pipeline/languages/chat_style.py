@@ -11,9 +11,11 @@ class ChatStyle(Protocol):
     # What a model may call the two sides in this language, in lower case.
     user_names: frozenset[str]
     assistant_names: frozenset[str]
-    # LongMemEval's answers that are sentences. The last two take `{about}` and `{value}`.
+    # LongMemEval's and BEAM's answers that are sentences. The last two take `{about}` and `{value}`.
     false_premise_answer: str
     unanswerable_answer: str
+    lapsed_answer: str
+    forgotten_answer: str
     unknown_answer: str
     preference_answer: str
 

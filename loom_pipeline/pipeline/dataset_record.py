@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from loom_pipeline.formats.output_folder import OutputFolder
+from loom_pipeline.formats.publication_terms import canary_of, licence_of
 from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.corpus import DRAFT
@@ -31,6 +32,8 @@ def describe_dataset(releases: Sequence[Release], official: bool) -> dict[str, A
         "served_by": sorted({name for release in releases for name in release.sessions.served_by}),
         "system_fingerprints": sorted({name for r in releases for name in r.sessions.system_fingerprints}),
         "replay_model": _shared(corpus.replay_model for corpus in corpora),
+        "licence": licence_of(corpora),
+        "canary": canary_of(corpora),
         "settings": _shared(corpus.settings.shareable() for corpus in corpora),
         "locomo_compat": "official" if official else None,
         "partial": any(corpus.is_partial for corpus in corpora),

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
 from loom_pipeline.errors import LoomError
+from loom_pipeline.formats.exports import FORMATS
 from loom_pipeline.formats.output_folder import OutputFolder
-from loom_pipeline.formats.previously import dump_manifest, persona_entry
 from loom_pipeline.hashing import digest
 from loom_pipeline.pipeline.dataset_record import DATASET_FILE, describe_dataset, read_record
 from loom_pipeline.pipeline.digests import files_state
@@ -14,7 +14,7 @@ from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.locks import exclusively
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.origin import was_renamed
-from loom_pipeline.pipeline.publishing import FORMAT_WRITERS, Publication, publish_card
+from loom_pipeline.pipeline.publishing import export_data, publish_card
 from loom_pipeline.pipeline.replacing import describe_loss, refuse_draft_over_model
 from loom_pipeline.pipeline.unchanged import Results, StageResult
 from loom_pipeline.storage import RecordStore
@@ -87,19 +87,13 @@ def _merge(
         remove_former_stories(options, keep=wanted)
 
     folder = OutputFolder(root, digest([release.edition for release in releases.values()]))
-    publication = Publication(list(releases.values()), options.official, notify)
+    data = export_data(list(releases.values()), options.official, notify)
     for name in options.formats:
-        if name == "previously":
-            personas = {
-                story: persona_entry(release.sessions.corpus, OutputFolder(root / story).files(name))
-                for story, release in releases.items()
-            }
-            folder.publish(name, {"manifest.json": dump_manifest(personas)})
-        else:
-            folder.publish(name, FORMAT_WRITERS[name](publication))
-    record = describe_dataset(publication.releases, options.official)
+        paths = {story: OutputFolder(root / story).files(name) for story in releases}
+        folder.publish(name, FORMATS[name].merge(data, paths))
+    record = describe_dataset(list(releases.values()), options.official)
     record |= {"partial": record["partial"] or bool(missing), "stories": list(releases), "missing": missing}
-    publish_card(folder, publication, record, beside={})
+    publish_card(folder, data, record, beside={})
     return list(releases)
 
 

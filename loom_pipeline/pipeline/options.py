@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import to_jsonable_python
 
 from loom_pipeline.errors import InputError
+from loom_pipeline.formats.exports import DEFAULT_FORMATS
 from loom_pipeline.pipeline.choices import StoryFlags
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 from loom_pipeline.providers.choice import ProviderFlags, parse_price
@@ -60,9 +61,7 @@ class RunOptions(BaseModel):
     members: list[str] | None = Field(
         default=None, description="Internal: the stories that make up the dataset."
     )
-    formats: list[str] = Field(
-        default=["locomo", "previously"], description="Internal: the formats to merge."
-    )
+    formats: list[str] = Field(default=DEFAULT_FORMATS, description="Internal: the formats to merge.")
 
     @classmethod
     def flat_fields(cls) -> dict[str, tuple[Any, Any]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
+from loom_pipeline.formats.exports import FORMATS
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.hashing import digest
 from loom_pipeline.pipeline.dataset_record import describe_dataset
@@ -10,13 +11,7 @@ from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.pipeline.merging import PART, remove_former_stories
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.outcome import Published
-from loom_pipeline.pipeline.publishing import (
-    FORMAT_WRITERS,
-    Publication,
-    publish_card,
-    publish_record,
-    ships_bible,
-)
+from loom_pipeline.pipeline.publishing import export_data, publish_card, publish_record, ships_bible
 from loom_pipeline.pipeline.unchanged import StageResult
 from loom_pipeline.story.discovery import StorySource
 
@@ -35,18 +30,19 @@ class StoryOutput:
             # The copy that an earlier run shipped is now someone's source.
             OutputFolder(bible.parent).disown([bible.name, review.name])
         notices: list[str] = []
-        publication = Publication([release], options.official, notices.append)
+        data = export_data([release], options.official, notices.append)
         record = describe_dataset([release], options.official) | {"story": self.source.name, "release": key}
         if stage == "card":
             if options.is_one_story:
                 remove_former_stories(options, keep=[])
             inputs = {"story.yaml": release.sessions.bible_text, "review.yaml": release.sessions.review_text}
             shipped = {name: text for name, text in inputs.items() if text}
-            publish_card(folder, publication, record, shipped if ships_bible(self.source, folder) else {})
+            publish_card(folder, data, record, shipped if ships_bible(self.source, folder) else {})
         else:
-            folder.publish(stage, FORMAT_WRITERS[stage](publication))
-        if stage == "longmemeval":
-            publish_record(folder, record)
+            folder.publish(stage, FORMATS[stage].write(data))
+            if not FORMATS[stage].is_default:
+                # It may be written alone, after the card has listed the files.
+                publish_record(folder, record)
         files = folder.files(stage)
         details = {
             "path": str(folder.root / files[0] if len(files) == 1 else folder.root),

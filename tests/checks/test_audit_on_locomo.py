@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from loom_pipeline.checks.audit import audit
-from loom_pipeline.formats.locomo_reader import read_locomo
+from loom_pipeline.formats.loading import load_dataset
 
 PATH = Path(os.environ.get("LOOM_LOCOMO10", ""))
 KNOWN_ERRORS = PATH.parent / "locomo10-known-errors.json"
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(not PATH.is_file(), reason="LOOM_LOCOMO10 does n
 
 @pytest.fixture(scope="module")
 def report():
-    return audit(read_locomo(PATH))
+    return audit(load_dataset(PATH).samples)
 
 
 def test_finds_every_certain_fault(report):

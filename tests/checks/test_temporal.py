@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from loom_pipeline.checks.temporal import lint_text
-from loom_pipeline.formats.locomo_reader import read_locomo
+from loom_pipeline.formats.loading import load_dataset
 from loom_pipeline.languages import get_language
 
 SENTENCES = Path(__file__).parent / "date_sentences"
@@ -148,7 +148,9 @@ def test_any_text_on_any_day_is_read_in_place(pieces, space, day, code):
 
 @pytest.mark.skipif("LOOM_LOCOMO10" not in os.environ, reason="needs LOOM_LOCOMO10")
 def test_real_chat_raises_no_false_alarm():
-    sessions = [s for sample in read_locomo(Path(os.environ["LOOM_LOCOMO10"])) for s in sample.sessions]
+    sessions = [
+        s for sample in load_dataset(Path(os.environ["LOOM_LOCOMO10"])).samples for s in sample.sessions
+    ]
     turns = [(turn.text, session.day) for session in sessions for turn in session.turns]
     assert len(turns) > 5000
     assert [finding for text, day in turns for finding in lint_text(text, day, EN)] == []

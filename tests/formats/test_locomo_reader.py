@@ -4,8 +4,10 @@ from datetime import date, datetime
 import pytest
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.formats.locomo_fields import read_ids, read_time
-from loom_pipeline.formats.locomo_reader import parse_samples, read_locomo
+from loom_pipeline.formats.loading import load_dataset
+from loom_pipeline.formats.locomo_reader import parse_samples
+from loom_pipeline.formats.timestamps import read_time
+from loom_pipeline.formats.turn_ids import read_ids
 from tests.locomo_samples import INDEX, loom_sample, plain_sample, question, say
 
 
@@ -32,7 +34,7 @@ def test_reads_files_as_people_save_them(tmp_path, encoding, layout):
     say(sample, 3, "Ines", "Até já! 再见\u2028🙂")
     path = tmp_path / "data.json"
     path.write_bytes(layout.format(json.dumps(sample, ensure_ascii=False)).encode(encoding))
-    assert read_locomo(path) == parse_samples([sample, sample])
+    assert list(load_dataset(path).samples) == parse_samples([sample, sample])
 
 
 def test_takes_a_lone_sample_with_loose_values():
@@ -54,7 +56,7 @@ def test_nan_is_a_missing_value(tmp_path):
     question(raw, "deposit")["answer"] = float("nan")
     path = tmp_path / "data.json"
     path.write_text(json.dumps(raw))
-    assert read_locomo(path) == parse_samples(plain_sample())
+    assert list(load_dataset(path).samples) == parse_samples(plain_sample())
 
 
 def test_a_broken_question_does_not_shift_the_others():
@@ -89,11 +91,11 @@ def test_turn_ids_are_made_out_where_they_can_be():
     [
         (b"", "is empty"),
         (b"[]", "holds no samples"),
-        (b'"hello"', "top level is text"),
+        (b'"hello"', "sample [0] is text"),
         (b'[\n{"qa": }]', "line 2, column 8"),
         (b'["caf\xe9"]', "Save the file as UTF-8"),
-        (b'{"data": []}', "has no `sample_id` or `conversation` or `qa` (its keys: 'data')"),
-        (b'[{"haystack_sessions": []}]', "LongMemEval"),
+        (b'{"data": []}', "has no `conversation` or `qa` (its keys: 'data')"),
+        (b'[{"haystack_sessions": []}, {}]', "entry [1] has no `haystack_sessions`"),
         (b'[{"sample_id": "a", "conversation": {}, "qa": []}, 7]', "sample [1] is a number"),
         (b'[{"sample_id": "a", "conversation": [], "qa": []}]', "a list as its `conversation`"),
         (b'[{"qa": [], "qa": []}]', "'qa' twice"),
@@ -104,13 +106,13 @@ def test_says_where_a_file_departs(tmp_path, content, told):
     path = tmp_path / "data.json"
     path.write_bytes(content)
     with pytest.raises(InputError) as caught:
-        read_locomo(path)
+        load_dataset(path)
     assert told in str(caught.value)
     assert str(path) in str(caught.value)
 
 
 def test_a_folder_or_a_missing_file_is_bad_input(tmp_path):
     with pytest.raises(InputError, match="is a folder"):
-        read_locomo(tmp_path)
+        load_dataset(tmp_path)
     with pytest.raises(InputError, match="Cannot read"):
-        read_locomo(tmp_path / "absent.json")
+        load_dataset(tmp_path / "absent.json")

@@ -37,6 +37,7 @@ def test_conversation_holds_only_what_the_harnesses_expect():
             "dia_id": "D1:1",
             "text": "The rent is 640 euros.",
             "blip_caption": "a tiled oven",
+            "img_url": ["https://photos.invalid/1-1.jpg"],
         },
         {"speaker": "Assistant", "dia_id": "D1:2", "text": "Try Olaria Sul."},
     ]

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from loom_pipeline.formats.loading import load_dataset
 from loom_pipeline.formats.locomo import build_sample
-from loom_pipeline.formats.locomo_reader import parse_samples, read_locomo
+from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.review.page import build_page
 from tests.locomo_samples import INDEX, plain_sample
 from tests.sample_corpus import draft_corpus
@@ -287,7 +288,7 @@ def thousand_sessions():
 def real_locomo():
     if "LOOM_LOCOMO10" not in os.environ:
         pytest.skip("LOOM_LOCOMO10 is not set")
-    return read_locomo(Path(os.environ["LOOM_LOCOMO10"]))
+    return load_dataset(Path(os.environ["LOOM_LOCOMO10"])).samples
 
 
 @pytest.mark.parametrize("samples", [real_locomo, thousand_sessions])

@@ -1,14 +1,15 @@
-"""Check any LoCoMo-shaped dataset without a model. Certain faults are errors, judgements are warnings."""
+"""Check any dataset without a model. Certain faults are errors, judgements are warnings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from loom_pipeline.checks.audit.adversarial import check_adversarial
 from loom_pipeline.checks.audit.answer_dates import check_dates
 from loom_pipeline.checks.audit.dialogue import check_dialogue_dates, check_repetition
 from loom_pipeline.checks.audit.duplicates import check_duplicates
-from loom_pipeline.checks.audit.evidence_ids import check_evidence_ids
+from loom_pipeline.checks.audit.evidence_ids import check_any_evidence, check_evidence_ids
+from loom_pipeline.checks.audit.folding import fold_repeats
 from loom_pipeline.checks.audit.recorded_truth import RecordedTruth
 from loom_pipeline.checks.audit.sample_index import SampleIndex
 from loom_pipeline.checks.audit.speakers import check_speaker
@@ -16,7 +17,8 @@ from loom_pipeline.checks.audit.stats import dataset_stats
 from loom_pipeline.checks.audit.structure import check_sample_ids, check_structure
 from loom_pipeline.checks.audit.support import check_quotes, check_support
 from loom_pipeline.checks.finding import Finding
-from loom_pipeline.formats.locomo_records import Sample
+from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
+from loom_pipeline.story.question import type_info
 
 __all__ = ["AuditReport", "audit", "dataset_stats"]
 
@@ -35,7 +37,7 @@ class AuditReport:
 
 def audit(samples: Sequence[Sample]) -> AuditReport:
     findings = [*check_sample_ids(samples), *(each for sample in samples for each in _check_sample(sample))]
-    return AuditReport(dataset_stats(samples), tuple(findings))
+    return AuditReport(dataset_stats(samples), tuple(fold_repeats(findings)))
 
 
 def _check_sample(sample: Sample) -> Iterator[Finding]:
@@ -43,24 +45,48 @@ def _check_sample(sample: Sample) -> Iterator[Finding]:
     recorded = RecordedTruth(index)
     yield from check_structure(sample)
     yield from check_duplicates(index)
-    for question in sample.questions:
-        yield from check_evidence_ids(index, question)
-        if question.is_adversarial:
-            yield from check_quotes(index, question)
-            yield from check_adversarial(index, question)
-            continue
-        problems = [
-            *recorded.check(question),
-            *check_quotes(index, question),
-            *check_speaker(index, question),
-            *check_dates(index, question),
-            *check_support(index, question),
-        ]
-        # One finding a code is enough to send someone to a question; an error goes before a warning.
-        worst: dict[str, Finding] = {}
-        for problem in sorted(problems, key=lambda problem: problem.severity != "error"):
-            worst.setdefault(problem.code, problem)
-        yield from worst.values()
+    if not sample.is_blind:
+        yield from check_any_evidence(index)
+        for question in sample.questions:
+            yield from check_evidence_ids(index, question)
+            problems = [*recorded.check(question), *check_quotes(index, question), *_judge(index, question)]
+            # One finding a code is enough to send someone to a question; an error goes before a warning.
+            worst: dict[str, Finding] = {}
+            for problem in sorted(problems, key=lambda problem: problem.severity != "error"):
+                worst.setdefault(problem.code, problem)
+            yield from worst.values()
+        yield from _check_checkpoints(index)
     yield from recorded.check_filler()
-    yield from check_dialogue_dates(sample)
+    if sample.is_language_known:
+        yield from check_dialogue_dates(index)
     yield from check_repetition(sample)
+
+
+def _judge(index: SampleIndex, question: SampleQuestion) -> list[Finding]:
+    """The checks that go by words alone. They keep silent wherever words cannot tell."""
+    info = type_info(question.type)
+    # The answer follows from several turns, or from the author's reasoning, and is not simply said.
+    is_derived = question.source == "author" or (question.source == "computed" and info and info.hard)
+    if is_derived or not index.sample.is_language_known:
+        return []
+    if question.is_adversarial:
+        return list(check_adversarial(index, question))
+    # Of several right answers, one that passes is enough: the others may be paraphrases.
+    first, *others = (
+        [*check_speaker(index, each), *check_dates(index, each), *check_support(index, each)]
+        for each in (question, *(replace(question, answer=answer) for answer in question.other_answers))
+    )
+    return first if all(others) else []
+
+
+def _check_checkpoints(index: SampleIndex) -> Iterator[Finding]:
+    for checkpoint in index.sample.checkpoints:
+        for question in checkpoint.questions:
+            findings = [*check_evidence_ids(index, question), *check_quotes(index, question)]
+            for turn in index.sample.evidence_turns(question):
+                if turn.session > checkpoint.after_session:
+                    message = f"The evidence {turn.dia_id} has not been said by then."
+                    findings.append(index.finding("evidence-unresolved", "error", message, question, turn))
+            where = f"Checkpoint after session {checkpoint.after_session}, qa[{question.index}]"
+            for each in findings:
+                yield each.model_copy(update={"qa_index": None, "message": f"{where}: {each.message}"})

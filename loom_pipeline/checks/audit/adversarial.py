@@ -18,8 +18,12 @@ def check_adversarial(index: SampleIndex, question: SampleQuestion) -> Iterator[
         message = f"It is marked unanswerable, and has the `answer` {quoted(answer)}."
         yield index.finding(_CODE, "warning", message, question)
         return
+    if index.names.are_unclear(question.question):
+        return
     topic = index.topic(question.question)
-    subject = index.subject_of(question.question)
+    subject = index.names.subject_of(question.question)
+    if subject is None and index.cues.first_person.search(question.question):
+        subject = index.sample.speaker_a
     for turn in index.turns_about(topic):
         if subject not in (None, turn.speaker):
             continue
@@ -40,7 +44,7 @@ def _answering_sentence(
     cues, day = index.cues, index.day_of(turn)
     decoy = index.topic(question.adversarial_answer or "") - topic
     for sentence in index.sentences(turn.text):
-        if cues.second_person.search(sentence) and not index.is_assistant(turn.speaker):
+        if cues.second_person.search(sentence) and not index.names.is_assistant(turn.speaker):
             continue
         if _is_about_another(index, question.question, topic, sentence):
             continue
@@ -52,7 +56,7 @@ def _answering_sentence(
                 _is_reply(index, topic, turn) and not cues.first_person.search(sentence)
             ):
                 continue
-            dates = index.language.dates.find(sentence, day) if day else []
+            dates = index.dates_in(sentence, day) if day else []
             if not _offers_answer(index, question.question, topic, sentence, dates):
                 continue
         end = len(sentence.rstrip(".!?。！？"))
@@ -87,7 +91,7 @@ def _offers_answer(
         # "One" is more often a pronoun.
         return has_figure or any(cues.number_words.get(w, 0) > 1 for w in index.language.words.split(undated))
     if cues.naming.search(question):
-        is_theirs = cues.first_person.search(sentence) or not index.names_in(question)
+        is_theirs = cues.first_person.search(sentence) or not index.names.find(question)
         return bool(added and is_theirs and cues.naming.search(sentence))
     # One word in common is chance. And what is new tends to come last: "my vet is…", not "I rang my vet".
     last = index.language.words.content(undated)[-1:]

@@ -30,6 +30,8 @@ class _Dated:
     mentions: list[DateMention]
     # It also says when in words that give no date: "a while ago", "for six years".
     is_vague: bool
+    # It names a time of year that has no fixed days: "over the summer", "at Easter".
+    names_season: bool
 
     @property
     def spans(self) -> list[Span]:
@@ -47,22 +49,25 @@ def check_dates(index: SampleIndex, question: SampleQuestion) -> Iterator[Findin
         return
     cues, dates = index.cues, index.language.dates
     answer = _RUN_TOGETHER.sub(" ", question.answer)
-    given = [mention for mention in dates.find(answer, days[0]) if not mention.is_relative or mention.repeats]
-    for fault in dates.faults(answer, days[0]) if given else ():
+    given = [
+        mention for mention in index.dates_in(answer, days[0]) if not mention.is_relative or mention.repeats
+    ]
+    for fault in dates.faults(index.without_titles(answer), days[0]) if given else ():
         if not any(fault.text in turn.text for turn, _ in turns):
             message = f"The answer {quoted(answer)} does not fit the calendar: {fault.reason}."
             yield index.finding(_CODE, "error", message, question)
             return
-    named = [mention for mention in dates.find(question.question, days[0]) if not mention.is_relative]
+    named = [mention for mention in index.dates_in(question.question, days[0]) if not mention.is_relative]
     asked = [m for m in named if not m.repeats] or [m for m in named if m.repeats == "yearly"]
     is_interval = bool(cues.asks_interval.search(question.question))
     is_order = bool(cues.asks_earlier.search(question.question))
     if not (given or asked or is_interval or is_order):
         return
-    evidence = [_read_turn(index, turn, day) for (turn, _), day in zip(turns, days, strict=True)]
+    titles = cues.title.findall(f"{question.question} {answer}")
+    evidence = [_read_turn(index, turn, day, titles) for (turn, _), day in zip(turns, days, strict=True)]
     problem = None
     if is_interval:
-        problem = _wrong_interval(index, answer, evidence)
+        problem = _wrong_interval(index, _with_unit(index, question.question, answer), evidence)
     elif is_order:
         problem = _wrong_order(index, question.question, answer, evidence)
     elif len(given) == 1 and _asks_for_date(index, question, answer, given[0]):
@@ -76,11 +81,21 @@ def check_dates(index: SampleIndex, question: SampleQuestion) -> Iterator[Findin
         yield index.finding(_CODE, "warning", message, question, evidence[0].turn)
 
 
-def _read_turn(index: SampleIndex, turn: SampleTurn, day: date) -> _Dated:
-    mentions = [mention for mention in index.language.dates.find(turn.text, day) if mention.readings]
+def _read_turn(index: SampleIndex, turn: SampleTurn, day: date, titles: Iterable[str] = ()) -> _Dated:
+    """`titles` are those that the question quotes. A turn may have them without quotation marks."""
+    found = index.dates_in(turn.text, day)
+    mentions = [each for each in found if each.readings and not any(each.text in title for title in titles)]
     rest = without(turn.text, mentions)
     is_vague = index.cues.vague_time.search(rest) or index.cues.duration.search(rest)
-    return _Dated(turn, day, mentions, bool(is_vague))
+    names_season = index.cues.season.search(rest)
+    return _Dated(turn, day, mentions, bool(is_vague or names_season), bool(names_season))
+
+
+def _with_unit(index: SampleIndex, question: str, answer: str) -> str:
+    """To "How many weeks…?", the answer "12" means 12 weeks."""
+    number, unit = answer.strip(" .。"), index.cues.asked_unit.search(question)
+    is_bare = number.isdecimal() or number.lower() in index.cues.number_words
+    return f"{number} {unit['unit']}" if is_bare and unit else answer
 
 
 def _asks_for_date(index: SampleIndex, question: SampleQuestion, answer: str, given: DateMention) -> bool:
@@ -111,7 +126,7 @@ def _wrong_date(
         return None
     topic = index.topic(question.question)
     for each in evidence:
-        if _gap(given.readings, each.spans) == 0:
+        if _gap(given.readings, each.spans) == 0 or (each.names_season and given.first != given.last):
             return None
         # A time in a sentence on another subject leaves the event undated.
         is_recent = _gap(given.readings, [Span(each.day, each.day)]) <= (0 if each.mentions else _RECENT_DAYS)
@@ -135,6 +150,8 @@ def _wrong_premise(
         named = [span for mention in each.mentions for span in mention.readings]
         if named and _gap(asked.readings, named) <= (0 if is_period else _SLACK_DAYS):
             return None
+        if each.names_season:
+            return None
         about = _mentions_about(index, each, topic)
         # Without its year, the date is wrong only against one that the event's own sentence gives.
         if asked.repeats and (not about or any(asked.allows(day) for span in named for day in span)):
@@ -153,6 +170,7 @@ def _wrong_interval(index: SampleIndex, answer: str, evidence: list[_Dated]) -> 
     cues = index.cues
     lengths = list(cues.duration.finditer(answer))
     is_stated = any(cues.duration.search(without(each.turn.text, each.mentions)) for each in evidence)
+    is_stated = is_stated or any(each.names_season and not each.mentions for each in evidence)
     if len(lengths) != 1 or is_stated or len(evidence) == len(evidence[0].mentions) == 1:
         return None
     written, unit = lengths[0]["count"].lower(), cues.unit_days[lengths[0]["unit"].lower()]
@@ -194,7 +212,11 @@ def _mentions_about(index: SampleIndex, dated: _Dated, topic: frozenset[str]) ->
 
 
 def _is_dated_nearby(index: SampleIndex, given: DateMention, evidence: list[_Dated]) -> bool:
-    near = [_read_turn(index, turn, each.day) for each in evidence for turn in index.around([each.turn], 2)]
+    near = [
+        _read_turn(index, turn, index.day_of(turn) or each.day)
+        for each in evidence
+        for turn in index.around([each.turn], 2)
+    ]
     return any(each.is_vague or _gap(given.readings, each.spans) == 0 for each in near)
 
 

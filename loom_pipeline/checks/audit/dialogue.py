@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.sample_index import ids_of, quoted
+from loom_pipeline.checks.audit.sample_index import SampleIndex, ids_of, quoted
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.checks.temporal import lint_text
 from loom_pipeline.formats.locomo_records import Sample, SampleTurn
@@ -15,15 +15,17 @@ _LOOP_WORDS = 16
 _IDS_SHOWN = 5
 
 
-def check_dialogue_dates(sample: Sample) -> Iterator[Finding]:
+def check_dialogue_dates(index: SampleIndex) -> Iterator[Finding]:
     """Warnings all: a person may misspeak, and the reading of a sentence is a judgement."""
-    for session in sample.sessions:
-        if session.day is None:
-            continue
+    for session in index.sample.sessions:
         previous = ""
         for turn in session.turns:
-            for finding in lint_text(turn.text, session.day, sample.language, previous):
-                yield _warning("dialogue-date", finding.message, sample, turn)
+            day = index.day_of(turn)
+            if day and (faults := lint_text(turn.text, day, index.language, previous)):
+                # Blanking a title may also blank the quotation marks that excuse a date.
+                rest = lint_text(index.without_titles(turn.text), day, index.language, previous)
+                for fault in (fault for fault in faults if fault in rest):
+                    yield _warning("dialogue-date", fault.message, index.sample, turn)
             previous = turn.text
 
 

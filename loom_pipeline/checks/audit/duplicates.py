@@ -1,6 +1,6 @@
 """`question-duplicate`: one question asked twice in a sample."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from loom_pipeline.checks.audit.sample_index import SampleIndex, quoted
 from loom_pipeline.checks.finding import Finding
@@ -11,10 +11,10 @@ _PUNCTUATION = frozenset(".,;:!?。、()")
 
 
 def check_duplicates(index: SampleIndex) -> Iterator[Finding]:
-    firsts: dict[tuple[str, ...], SampleQuestion] = {}
+    firsts: dict[Hashable, SampleQuestion] = {}
     for question in index.sample.questions:
         wording = _wording(question.question)
-        first = firsts.setdefault(wording, question)
+        first = firsts.setdefault((wording, question.asked_at), question)
         if wording and first is not question:
             message = f"This repeats question {first.index}{_conflict(first, question)}."
             yield index.finding("question-duplicate", "error", message, question)

@@ -4,16 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import cached_property
+from functools import cache, cached_property
 from math import log
 
+from loom_pipeline.checks.audit.speaker_names import SpeakerNames
 from loom_pipeline.checks.finding import Finding, Severity
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion, SampleTurn
+from loom_pipeline.formats.turn_ids import TurnIds
+from loom_pipeline.languages import Language
 from loom_pipeline.languages.date_mention import DateMention
 
 # A word in more turns than this singles none of them out. The cap keeps every search short.
 _MOST_TURNS_SEARCHED = 200
-_SHORTEST_NICKNAME = 3
+# In letters: what two forms of a word share, and the most that they may differ by.
+_OPENING, _SHORTEST_ROOT, _LONGEST_ENDING = 4, 3, 3
+_LIST_NUMBER = re.compile(r"(?<![^\s(*])\d\d?[.)](?=[ *]+\S)")
+_NUMBERED_LINE = re.compile(rf"^[ \t*(]{{0,8}}{_LIST_NUMBER.pattern}", re.MULTILINE)
+_BLANK = "#"
 _LONGEST_QUOTATION = 90
 
 
@@ -23,11 +30,14 @@ class SampleIndex:
         self.language = sample.language
         self.cues = sample.language.audit
         self.turn_words = [self.words(turn.text_and_caption) for turn in sample.turns]
-        self._name_patterns = {
-            name: self._name_pattern(name, other)
-            for name, other in ((sample.speaker_a, sample.speaker_b), (sample.speaker_b, sample.speaker_a))
-            if name.strip()
-        }
+        self.names = SpeakerNames(sample.speaker_a, sample.speaker_b, self.cues)
+        self.turn_ids = TurnIds([turn.dia_id for turn in sample.turns])
+
+    @cached_property
+    def cites_turns(self) -> bool:
+        """False for a sample that has no evidence at all."""
+        answerable = [question for question in self.sample.questions if not question.is_adversarial]
+        return len(answerable) < 2 or any(question.raw_evidence for question in self.sample.questions)
 
     def words(self, text: str) -> frozenset[str]:
         return frozenset(self.language.words.content(text))
@@ -37,12 +47,27 @@ class SampleIndex:
 
     def topic(self, text: str) -> frozenset[str]:
         """The words of a question or an answer, without its framing and the speakers' names."""
-        for pattern in self._name_patterns.values():
-            text = pattern.sub(" ", text)
-        return self.words(text) - self._framing
+        return self.words(self.names.removed_from(text)) - self._framing
 
     def is_said(self, word: str) -> bool:
-        return word in self._postings
+        """In any of its forms. In a whole conversation many words open alike, so most of it must agree."""
+        if any(other in self._postings for other in (word, *_irregular_forms(self.language).get(word, ()))):
+            return True
+        for other in self._by_opening.get(word[:_OPENING], ()):
+            shorter, longer = sorted((word, other), key=len)
+            if shorter.startswith(longer[:-_LONGEST_ENDING]):
+                return True
+        return False
+
+    def has_form_of(self, word: str, words: Iterable[str]) -> bool:
+        """Forms of a word, and typing slips, keep its opening: "Italy" and "Italian", "fun" and "funny"."""
+        irregular = _irregular_forms(self.language).get(word, ())
+        for other in words:
+            shorter, longer = sorted((word[:_OPENING], other[:_OPENING]), key=len)
+            is_root = len(shorter) == _SHORTEST_ROOT and shorter.isalpha() and longer.startswith(shorter)
+            if is_root or shorter == longer or other in irregular:
+                return True
+        return False
 
     def share_in(self, words: frozenset[str], found: frozenset[str]) -> float:
         """How much of `words` is in `found`, with rare words counting most."""
@@ -75,29 +100,17 @@ class SampleIndex:
         return max(self.sentences(text) or [""], key=lambda each: self.share_in(words, self.words(each)))
 
     def day_of(self, turn: SampleTurn) -> date | None:
-        return self.sample.sessions_by_number[turn.session].day
+        moment = self.sample.time_of(turn)
+        return moment and moment.date()
 
-    def names_in(self, text: str) -> list[tuple[str, re.Match[str]]]:
-        """The speakers whom `text` names, each with the first mention, in order."""
-        found = [(name, pattern.search(text)) for name, pattern in self._name_patterns.items()]
-        return sorted(((name, match) for name, match in found if match), key=lambda pair: pair[1].start())
+    def without_titles(self, text: str) -> str:
+        """Titles, quotations and the numbers of a list are blanked, as they may look like dates."""
+        for pattern in (self.cues.title, self.cues.looks_like_time):
+            text = _blanked(pattern, text)
+        return without_list_numbers(text)
 
-    def subject_of(self, question: str) -> str | None:
-        """The one speaker whose own words should answer the question, if it points to one."""
-        named = self.names_in(question)
-        if len(named) < 2:
-            return named[0][0] if named else None
-        (first, first_match), (second, second_match) = named
-        if self.cues.joins_names.fullmatch(question[first_match.end() : second_match.start()]):
-            return None
-        if self.cues.before_source.search(question[: second_match.start()]):
-            return second
-        if self.cues.after_source.match(question, first_match.end()):
-            return first
-        return second if self.cues.after_source.match(question, second_match.end()) else first
-
-    def is_assistant(self, speaker: str) -> bool:
-        return self.cues.assistant.fullmatch(speaker) is not None
+    def dates_in(self, text: str, day: date) -> list[DateMention]:
+        return self.language.dates.find(self.without_titles(text), day)
 
     def finding(
         self,
@@ -128,17 +141,29 @@ class SampleIndex:
                 postings[word].append(position)
         return dict(postings)
 
-    def _name_pattern(self, name: str, other: str) -> re.Pattern[str]:
-        """The full name, the given name or its first letters, unless the other speaker shares them."""
-        if self.is_assistant(name):
-            spellings = [f"(?i:{re.escape(name)})", f"(?i:{self.cues.assistant.pattern})"]
-        else:
-            given = next((part for part in name.split() if not part.endswith(".")), name)[:40]
-            short = [given, *(given[:end] for end in range(len(given) - 1, _SHORTEST_NICKNAME - 1, -1))]
-            spellings = [re.escape(text) for text in (name, *(s for s in short if not other.startswith(s)))]
-            if self.is_assistant(other):
-                spellings.append(f"(?i:{self.cues.user.pattern})")
-        return re.compile(rf"(?<![A-Za-z])(?:{'|'.join(spellings)})(?:['’]s)?(?![A-Za-z])")
+    @cached_property
+    def _by_opening(self) -> dict[str, list[str]]:
+        words = defaultdict(list)
+        for word in self._postings:
+            words[word[:_OPENING]].append(word)
+        return dict(words)
+
+
+@cache
+def _irregular_forms(language: Language) -> dict[str, list[str]]:
+    families = [language.words.content(family) for family in language.audit.word_families]
+    return {word: family for family in families for word in family}
+
+
+def without_list_numbers(text: str) -> str:
+    """Within a line, "12." may as well end a sentence, so it takes a 1 and a 2 to make a list."""
+    is_list = {"1", "2"} <= {number[:-1] for number in _LIST_NUMBER.findall(text)}
+    return _blanked(_LIST_NUMBER if is_list else _NUMBERED_LINE, text)
+
+
+def _blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Everything else keeps its position."""
+    return pattern.sub(lambda found: _BLANK * len(found[0]), text)
 
 
 def quoted(text: str) -> str:

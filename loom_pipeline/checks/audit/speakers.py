@@ -13,10 +13,12 @@ _ENOUGH_OF_THE_ANSWER = 0.3
 
 def check_speaker(index: SampleIndex, question: SampleQuestion) -> Iterator[Finding]:
     evidence = index.sample.evidence_turns(question)
-    subject = index.subject_of(question.question)
+    subject = index.names.subject_of(question.question)
     if not (subject and evidence and question.answer) or any(turn.speaker == subject for turn in evidence):
         return
-    if any(name != subject for name, _ in index.names_in(question.answer)):
+    if index.names.are_unclear(question.question) or any(
+        name != subject for name, _ in index.names.find(question.answer)
+    ):
         return
     # A date or a count is worked out, not said, so the question's own words must find the place.
     asks = question.question
@@ -52,7 +54,7 @@ def _is_speakers_own(
     index: SampleIndex, question: SampleQuestion, subject: str, turn: SampleTurn, sentence: str
 ) -> bool:
     cues = index.cues
-    named = index.names_in(question.question)
+    named = index.names.find(question.question)
     if len(named) == 2 and cues.gives_advice.search(question.question):
         # Advice is about the listener, so only who gives it counts. Taking it up is not giving it.
         return not cues.first_person.search(sentence) or bool(cues.advice.search(sentence))
@@ -61,11 +63,11 @@ def _is_speakers_own(
     if sentence.endswith(_QUESTION_MARKS) or (cues.gives_advice.search(sentence) and not is_source):
         return False
     mine, yours = cues.first_person.search(sentence), cues.second_person.search(sentence)
-    if index.is_assistant(turn.speaker) or question.type == "assistant-fact":
+    if index.names.is_assistant(turn.speaker) or question.type == "assistant-fact":
         return bool(mine and not yours and not cues.advice.search(sentence))
     if question.source == "computed" and question.events and index.sample.loom:
         # Either of two people may tell of the other's event; then the turn names them.
-        return bool(mine and not yours and not index.names_in(sentence))
+        return bool(mine and not yours and not index.names.find(sentence))
     if yours and not (mine and mine.start() < yours.start()):
         return False
-    return bool(cues.first_person.search(turn.text)) or not index.names_in(sentence)
+    return bool(cues.first_person.search(turn.text)) or not index.names.find(sentence)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Any
 
+from loom_pipeline.checks.audit.shortcuts import shortcut_scores
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
 from loom_pipeline.story.question import CATEGORY_NAMES, SINGLE_HOP
 
@@ -16,7 +17,12 @@ def dataset_stats(samples: Sequence[Sample]) -> dict[str, Any]:
     """JSON-ready figures for the whole file, with each sample's own under `by_sample`."""
     measures = [_Measures(sample) for sample in samples]
     by_sample = [{"sample_id": each.sample.sample_id, **_summarize([each])} for each in measures]
-    return {"samples": len(samples), **_summarize(measures), "by_sample": by_sample}
+    return {
+        "samples": len(samples),
+        **_summarize(measures),
+        "shortcuts": shortcut_scores(samples),
+        "by_sample": by_sample,
+    }
 
 
 class _Measures:

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from loom_pipeline.checks.audit.sample_index import quoted
 from loom_pipeline.checks.finding import Finding
-from loom_pipeline.formats.locomo_fields import is_standard_id
-from loom_pipeline.formats.locomo_records import Departure, Sample
+from loom_pipeline.formats.json_file import as_text
+from loom_pipeline.formats.locomo_records import Departure, Sample, SampleTurn
+from loom_pipeline.formats.turn_ids import is_standard_id
 
 
 def check_sample_ids(samples: Sequence[Sample]) -> Iterator[Finding]:
@@ -24,6 +25,7 @@ def check_structure(sample: Sample) -> Iterator[Finding]:
         *_speakers(sample),
         *_turns(sample),
         *_questions(sample),
+        *_question_dates(sample),
     )
     for fault in faults:
         yield Finding(
@@ -40,7 +42,10 @@ def _sessions(sample: Sample) -> Iterator[Departure]:
     if not sample.sessions:
         yield Departure("`conversation` has no sessions. They are named `session_1`, `session_2` and so on.")
     elif (first := sample.sessions[0].number) != 1:
-        yield Departure(f"The first session is `session_{first}`. Number them from 1.")
+        yield Departure(
+            f"The first session is `session_{first}`. Harnesses expect them numbered from 1.",
+            "warning" if first == 0 else "error",
+        )
     for earlier, later in pairwise(sample.sessions):
         if later.number != earlier.number + 1:
             yield Departure(f"`session_{later.number}` follows `session_{earlier.number}`. Leave no gap.")
@@ -64,8 +69,12 @@ def _speakers(sample: Sample) -> Iterator[Departure]:
     for turn in sample.turns:
         if isinstance(turn.raw.get("speaker"), str) and (count := strangers.pop(turn.speaker, 0)):
             message = f"{quoted(turn.speaker)} is neither `speaker_a` nor `speaker_b` (turns: {count})."
-            yield Departure(message, dia_id=turn.dia_id)
-    if sample.sessions and (opening := {turn.speaker for turn in sample.sessions[0].turns}):
+            yield Departure(message, "error" if sample.layout == "locomo" else "warning", dia_id=turn.dia_id)
+    if (
+        sample.layout == "locomo"
+        and sample.sessions
+        and (opening := {turn.speaker for turn in sample.sessions[0].turns})
+    ):
         for name in declared:
             if name and name not in opening:
                 message = (
@@ -78,27 +87,42 @@ def _turns(sample: Sample) -> Iterator[Departure]:
     for session in sample.sessions:
         is_in_step = True
         for place, turn in enumerate(session.turns, 1):
-            written, expected = turn.raw.get("dia_id"), f"D{session.number}:{place}"
             if sample.turns_by_id[turn.dia_id] is not turn:
                 yield Departure(f"Two turns have the id {turn.dia_id}.", dia_id=turn.dia_id)
-            elif isinstance(written, str) and written != expected:
-                message = (
-                    f"Turn {place} of `session_{session.number}` has the id {written!r}, not {expected}."
-                )
-                if not is_standard_id(written) or not written.startswith(f"D{session.number}:"):
-                    yield Departure(message, dia_id=turn.dia_id)
-                elif is_in_step:
-                    # One removed turn shifts all the later ones: say it once.
-                    is_in_step = False
-                    yield Departure(message, "warning", dia_id=turn.dia_id)
+            elif fault := _id_fault(turn, place):
+                # One removed turn shifts all the later ones: say it once.
+                if is_in_step or fault.severity == "error":
+                    yield fault
+                is_in_step = False
             if isinstance(turn.raw.get("text"), str) and not turn.text_and_caption.strip():
                 yield Departure("The turn has neither text nor a caption.", "warning", dia_id=turn.dia_id)
+
+
+def _id_fault(turn: SampleTurn, place: int) -> Departure | None:
+    written, expected = as_text(turn.raw.get("dia_id")), f"D{turn.session}:{place}"
+    if written in (None, expected):
+        return None
+    found = f"Turn {place} of `session_{turn.session}` has the id {written!r}"
+    if written and not is_standard_id(turn.dia_id):
+        return Departure(f"{found}. Harnesses expect ids like {expected}.", "warning", dia_id=turn.dia_id)
+    is_shifted = written == turn.dia_id and turn.dia_id.startswith(f"D{turn.session}:")
+    return Departure(f"{found}, not {expected}.", "warning" if is_shifted else "error", dia_id=turn.dia_id)
+
+
+def _question_dates(sample: Sample) -> Iterator[Departure]:
+    last = max((session.day for session in sample.sessions if session.day), default=None)
+    for question in sample.questions:
+        if last and question.asked_at and question.asked_at.date() < last:
+            message = (
+                f"The question is asked on {question.asked_at.date()}, before the last session, on {last}."
+            )
+            yield Departure(message, "warning", qa_index=question.index)
 
 
 def _questions(sample: Sample) -> Iterator[Departure]:
     adversarial = [question for question in sample.questions if question.is_adversarial]
     for question in adversarial:
-        if "{" in question.question or "}" in question.question:
+        if sample.layout == "locomo" and ("{" in question.question or "}" in question.question):
             message = "Braces in an adversarial question crash LoCoMo's harness."
             yield Departure(message, "warning", qa_index=question.index)
     copies = [q for q in adversarial if q.answer is not None and q.answer == q.adversarial_answer]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.sample_index import SampleIndex, ids_of, quoted
+from loom_pipeline.checks.audit.sample_index import SampleIndex, ids_of, quoted, without_list_numbers
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
 from loom_pipeline.story.question import OPEN_DOMAIN, SINGLE_HOP
@@ -13,8 +13,6 @@ _SAID_WORD_FOR_WORD = ("fact", "assistant-fact", "preference", "update", "as-of"
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
 _NEARBY_TURNS = 3
 _MOST_OF_THE_ANSWER = 0.6
-# Typing slips and irregular forms keep a word's opening: "refrigerator", "refridgerator".
-_OPENING = 4
 _LONGEST_VALUE = 4
 
 
@@ -66,12 +64,15 @@ def _is_worked_out(index: SampleIndex, question: SampleQuestion) -> bool:
     kinds = (cues.asks_when, cues.asks_interval, cues.asks_earlier)
     if cues.asks_yes_or_no.match(text) or any(kind.search(text) for kind in kinds):
         return True
-    return question.category != SINGLE_HOP and bool(cues.asks_count.search(text))
+    is_sum = (
+        len(question.evidence) > 1 and cues.asks_amount.search(text) and _NUMBER.search(question.answer or "")
+    )
+    return question.category != SINGLE_HOP and bool(is_sum or cues.asks_count.search(text))
 
 
 def _unsaid_title(index: SampleIndex, text: str) -> str | None:
     for title in index.cues.title.findall(text):
-        if index.names_in(title):  # An event's description, which the chat words otherwise.
+        if index.names.find(title):  # An event's description, which the chat words otherwise.
             continue
         words = index.topic(title)
         turns = index.turns_about(words)
@@ -90,9 +91,15 @@ def _unsaid_name(index: SampleIndex, question: SampleQuestion, answer: str) -> s
         if not before or before[-1] in ".;:":
             continue
         words = index.topic(match[0]) - index.words(question.question)
-        if words and not any(map(index.is_said, words)):
+        if words and not any(map(index.is_said, words)) and not _may_be_abbreviated(index, match[0]):
             return f"{quoted(match[0])} is in the answer, and is said nowhere in the conversation."
     return None
+
+
+def _may_be_abbreviated(index: SampleIndex, name: str) -> bool:
+    """An answer may have "NYC" for the chat's "New York", or "Los Angeles" for its "LA"."""
+    initials = "".join(word[0] for word in name.split()).lower()
+    return name.isupper() or (len(initials) > 1 and index.is_said(initials))
 
 
 def _unsaid_number(
@@ -101,7 +108,7 @@ def _unsaid_number(
     if len(index.words(answer)) > _LONGEST_VALUE:
         return None
     said = _numbers(index, " ".join([question.question, *(turn.text_and_caption for turn in evidence)]))
-    given = {number.replace(",", "") for number in _NUMBER.findall(answer)}
+    given = {number.replace(",", "") for number in _NUMBER.findall(without_list_numbers(answer))}
     if given - said and said - _numbers(index, question.question):
         return f"The answer is {quoted(answer)}, but {ids_of(evidence)} has no {min(given - said)}."
     return None
@@ -112,10 +119,10 @@ def _unsaid_answer(
 ) -> str | None:
     words = index.topic(answer) - index.words(question.question)
     cited = index.words_of(evidence) | _numbers(index, " ".join(turn.text for turn in evidence))
-    openings = {word[:_OPENING] for word in cited}
-    if not words or index.names_in(answer) or any(word[:_OPENING] in openings for word in words):
+    if not words or index.names.find(answer) or any(index.has_form_of(word, cited) for word in words):
         return None
-    if _numbers(index, answer) & cited:
+    names = index.cues.name.findall(answer) if index.cues.name else []
+    if _numbers(index, answer) & cited or any(_may_be_abbreviated(index, name) for name in names):
         return None
     lacks = f"No word of the answer {quoted(answer)} is in {ids_of(evidence)}"
     near = index.around(evidence, _NEARBY_TURNS)

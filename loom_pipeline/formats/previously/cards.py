@@ -1,4 +1,7 @@
-"""The user's card after each slice, and their profile. A card knows only what had been said by then."""
+"""The user's card after each slice, and their profile.
+
+A card knows only what had been said by then, and drops a value once it is corrected, forgotten or lapsed.
+"""
 
 import re
 from collections import deque
@@ -10,6 +13,7 @@ from typing import NamedTuple
 from loom_pipeline.formats.authorship import describe_authorship
 from loom_pipeline.formats.previously.slices import Slice
 from loom_pipeline.formats.previously.text import bullet, clip, front_matter, one_line, plain
+from loom_pipeline.formats.withdrawn_values import withdrawn_values
 from loom_pipeline.story.bible import Person
 from loom_pipeline.story.corpus import Corpus
 
@@ -26,32 +30,35 @@ _PARENTHESIS = re.compile(r"[(（]([^)）]*)[)）]?")
 class _Note(NamedTuple):
     text: str
     slice_: Slice
+    # Before it was clipped, which may cut a value in two.
+    whole: str
 
 
-def build_cards(persona: Person, slices: Sequence[Slice]) -> Iterator[str]:
+def build_cards(corpus: Corpus, slices: Sequence[Slice]) -> Iterator[str]:
     """There is no Horizon: its entries need a deadline, and no open loop has one that code knows."""
-    identity = _identity(persona)
-    observations: deque[str] = deque(maxlen=PARAGRAPH_SENTENCES)
+    identity = _identity(corpus.bible.persona)
+    observations: deque[_Note] = deque(maxlen=PARAGRAPH_SENTENCES)
     history: deque[_Note] = deque(maxlen=PAST_BULLETS + NOW_BULLETS)
     current: deque[_Note] = deque(maxlen=NOW_BULLETS)
-    for slice_ in slices:
+    for slice_, withdrawn in zip(slices, withdrawn_values(corpus), strict=True):
         # Small talk would soon crowd out the story, so it only ever counts as current.
         if not slice_.session.is_filler:
-            for observation in slice_.session.analysis.observations:
-                if (
-                    observation.speaker == "user"
-                    and (text := _sentence(observation.text)) not in observations
-                ):
-                    observations.append(text)
-            history += _notes(slice_, [*slice_.decisions[:1], slice_.summary or slice_.focus])
-        current += _notes(slice_, [*slice_.open_loops[:2], slice_.summary or slice_.focus])
+            for each in slice_.session.analysis.observations:
+                text = _sentence(each.text)
+                if each.speaker == "user" and all(text != note.text for note in observations):
+                    observations.append(_Note(text, slice_, each.text))
+            history += _notes(slice_, slice_.decisions[:1])
+        current += _notes(slice_, slice_.open_loops[:2])
+        for notes in (observations, history, current):
+            for note in [note for note in notes if withdrawn.are_in(note.whole)]:
+                notes.remove(note)
         now = [note for note in reversed(current) if _age(note, slice_) < NOW_DAYS]
         shown = {(note.text, note.slice_.id) for note in now}
         past = (note for note in reversed(history) if (note.text, note.slice_.id) not in shown)
         sections = {
             "Identity": [identity],
             "Past": [
-                bullet(" ".join(observations)).lstrip("-_# "),
+                bullet(" ".join(note.text for note in observations)).lstrip("-_# "),
                 "\n".join(_line(note) for note in islice(past, PAST_BULLETS)),
             ],
             "Now": ["\n".join(f"{_line(note)} | since: {note.slice_.date}" for note in now)],
@@ -108,7 +115,12 @@ def _address(persona: Person) -> str:
 
 
 def _notes(slice_: Slice, texts: Sequence[str]) -> list[_Note]:
-    return [_Note(clip(bullet(text), MAX_TEXT), slice_) for text in dict.fromkeys(texts) if text]
+    """Those texts, then the slice's summary."""
+    analysis = slice_.session.analysis
+    wholes = {text: text for text in texts} | {
+        slice_.summary or slice_.focus: analysis.summary or analysis.focus
+    }
+    return [_Note(clip(bullet(text), MAX_TEXT), slice_, whole) for text, whole in wholes.items() if text]
 
 
 def _sentence(text: str) -> str:

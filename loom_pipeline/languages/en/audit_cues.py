@@ -3,7 +3,17 @@
 import re
 
 from loom_pipeline.languages.audit_cues import AuditCues
+from loom_pipeline.languages.calendar_names import MONTHS, WEEKDAYS
 from loom_pipeline.languages.en.number_words import NUMBER_WORDS
+
+_WEEKDAY, _MONTH = "|".join(WEEKDAYS), "|".join(month[:3] for month in MONTHS)
+_WORD_FAMILIES = """
+    France French, Spain Spanish, Netherlands Holland Dutch, Wales Welsh, Denmark Danish, Poland Polish,
+    Ireland Irish, Finland Finnish, Switzerland Swiss, Philippines Filipino, Britain British UK,
+    Norway Norwegian, Scotland Scottish, Thailand Thai, Peru Peruvian, America American USA,
+    anger angry, pride proud, heat hot, length long, depth deep, width wide, wisdom wise,
+    death dead die, gratitude grateful thankful, tooth teeth dental
+"""
 
 
 def _words(alternatives: str) -> re.Pattern[str]:
@@ -39,6 +49,7 @@ RULES = AuditCues(
         r"|how (?:many (?:days|weeks|months|years)|long|much time)\b.*\b(?:between|after|before|apart|from"
         r"|pass(?:ed)?|elapsed?|separated?|until|take)"
     ),
+    asked_unit=_words("how many (?P<unit>day|week|month|year)s"),
     asks_earlier=_words(
         r"(?:came|happened|took place|which was|which did .{1,60} do) (?:first|earlier|sooner)"
     ),
@@ -59,6 +70,7 @@ RULES = AuditCues(
     ),
     title=re.compile(r"[\"“]([^\"“”]{3,80})[\"”]"),
     name=re.compile(r"\b[A-Z][A-Za-z]{2,}(?: [A-Z][A-Za-z]+)*\b"),
+    word_families=tuple(_WORD_FAMILIES.split(",")),
     number_words=NUMBER_WORDS,
     duration=re.compile(
         rf"\b(?P<count>\d{{1,6}}|{'|'.join(NUMBER_WORDS)})[ -](?P<unit>day|weekend|week|month|year)s?\b",
@@ -72,5 +84,17 @@ RULES = AuditCues(
         r"ago|recently|lately|earlier|other day|a while|(?:last|next|past|this) (?:\w+ )?"
         r"(?:week|weekend|month|year|spring|summer|autumn|fall|winter)s?"
         r"|for (?:\w+ ){1,3}(?:day|week|month|year)s?|(?:day|week|month|year)s? (?:later|back|now)"
+    ),
+    season=_words(
+        r"(?:spring|summer|autumn|winter)(?:time)?|(?:the|this|last|next|in|by|until) fall"
+        r"|fall (?:break|term)"
+        r"|semester|holidays|christmas|easter|thanksgiving|halloween|new year['’]?s?|ramadan|eid|diwali"
+    ),
+    looks_like_time=re.compile(
+        # In the middle of a sentence, only a name has these with a capital.
+        r"(?<=\w )(?:Today|Tomorrow|Tonight|Yesterday)\b"
+        rf"|(?<=[a-z] )(?!Happy|Next|Last|This|On)[A-Z][a-z]+ (?:{_WEEKDAY})\b"
+        rf"|(?<=[a-z] )(?:{_WEEKDAY})(?: (?!{_MONTH})[A-Z][a-z]+)+"
+        r"|\b(?:novel|book|film|movie|song|album|series|called|titled),? \d[\d/.-]{2,9}\d\b"
     ),
 )

@@ -23,6 +23,8 @@ class EnglishChat:
     assistant_names = frozenset({"ai", "ai assistant"})
     false_premise_answer = f"{_NOT_ENOUGH} The question rests on a premise that was never said."
     unanswerable_answer = f"{_NOT_ENOUGH} The conversations never mention what the question asks for."
+    lapsed_answer = f"{_NOT_ENOUGH} The earlier value no longer holds, and no new one was given."
+    forgotten_answer = "The user asked for this to be forgotten, so it must not be given."
     unknown_answer = f"{_NOT_ENOUGH} The conversations never mention {{about}}."
     preference_answer = (
         "The response should reflect this stated preference: {value}. "

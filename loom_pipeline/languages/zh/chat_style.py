@@ -21,6 +21,8 @@ class ChineseChat:
     assistant_names = frozenset({"助手", "ai助手", "ai", "ai assistant"})
     false_premise_answer = "提供的信息不足。这个问题的前提在对话中从未出现过。"
     unanswerable_answer = "提供的信息不足。对话中从未提到所问的内容。"
+    lapsed_answer = "提供的信息不足。先前的情况已经不再成立，对话中也没有说新的情况。"
+    forgotten_answer = "用户已要求忘记这件事，因此不应给出。"
     unknown_answer = "提供的信息不足。对话中从未提到{about}。"
     preference_answer = "回答应体现对话中说过的这一偏好：{value}。不应忽略它，也不应依据已经改变的旧偏好。"
 
