@@ -37,7 +37,7 @@ def merge_stories(
         stories = _merge(home, options, wanted, notices.append)
         result = StageResult(record="", notices=tuple(notices))
         _merges(home, root).keep("dataset", result, _merge_state(options, wanted))
-        for notice in notices + describe_loss(root, before):
+        for notice in notices + describe_loss(root, before, home):
             notify(notice)
         return stories
 

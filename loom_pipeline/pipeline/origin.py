@@ -6,7 +6,6 @@ moved or copied: it is recognized by its sessions, whose fingerprints hold no na
 """
 
 import os
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -53,23 +52,22 @@ def find_origin(source: StorySource, loaded: LoadedBible | None, home: Home, log
     here = _flags_for(source, loaded)
     if (own := store.get(_KIND, here.key, Remembered)) and not own.moved_to:
         return Origin(store, own)
-    namesakes = list(_origins_in(store, source.name, log))
+    namesakes = _origins_in(store, log, source.name)
     in_place = next((each for each in namesakes if _is_at(each.flags, source)), None)
     if loaded is None or (in_place and not in_place.flags.persona):
         return in_place or Origin(store, here)
     # Another person in a known place may have swapped places with anyone.
     others = [
-        Origin(other, flags)
+        origin
         for other in home.story_stores()
         if other.folder != store.folder
-        for flags in _saved_flags(other)
-        if not flags.moved_to and (in_place or _is_gone(flags))
+        for origin in _origins_in(other, log)
+        if in_place or _is_gone(origin.flags)
     ]
     gone_first = sorted(namesakes + others, key=lambda each: not _is_gone(each.flags))
     written = [_sessions_written(each, source, loaded) for each in gone_first]
     if any(written):
         best = gone_first[written.index(max(written))]
-        best = best if best in namesakes else replace(best, release=_logged_release(best.flags, log))
         is_copy = not (in_place or _is_gone(best.flags))
         release = load_gated(best.store, best.last_release(), Release) if is_copy else None
         is_same = not is_copy or (release and release.sessions.bible_text == loaded.text)
@@ -112,7 +110,7 @@ def take_over(origin: Origin, flags: Remembered, home: Home) -> Origin:
 
 def save_flags(store: RecordStore, flags: Remembered) -> None:
     latest = store.get(_KIND, _LATEST, Remembered)
-    if latest and not store.path(_KIND, latest.key).exists() and latest.bible_path != flags.bible_path:
+    if latest and not store.path(_KIND, latest.key).exists():
         # The first release kept no other copy.
         store.put(_KIND, latest.key, latest)
     store.put(_KIND, flags.key, flags)
@@ -140,30 +138,33 @@ def _flags_only(origin: Origin) -> Origin:
 
 def _saved_flags(store: RecordStore) -> list[Remembered]:
     """The story that ran last comes first."""
+    return _without_replaced(_all_flags(store))
+
+
+def _all_flags(store: RecordStore) -> list[Remembered]:
     keys = sorted(store.keys(_KIND), key=lambda key: key != _LATEST)
-    saved = [flags for key in keys if (flags := store.get(_KIND, key, Remembered))]
-    by_key = {flags.key: flags for flags in saved}
-    # The first release named no persona. A later entry for the same path replaces such an entry.
-    known = {flags.bible_path for flags in by_key.values() if flags.persona}
-    return [flags for flags in by_key.values() if flags.persona or flags.bible_path not in known]
+    return list({flags.key: flags for key in keys if (flags := store.get(_KIND, key, Remembered))}.values())
 
 
-def _origins_in(store: RecordStore, name: str, log: RunLog) -> Iterator[Origin]:
+def _without_replaced(saved: list[Remembered]) -> list[Remembered]:
+    """The first release named no persona. A later entry for the same path replaces such an entry."""
+    known = {flags.bible_path for flags in saved if flags.persona}
+    return [flags for flags in saved if flags.persona or flags.bible_path not in known]
+
+
+def _origins_in(store: RecordStore, log: RunLog, name: str | None = None) -> list[Origin]:
     """The first release saved the flags of one story of a name. Those of the others are in the log."""
-    if not store.folder.exists():
-        return
-    found = _saved_flags(store)
-    for flags in (Remembered.model_validate_json(run.flags) for run in log.runs(name)):
+    saved = _all_flags(store)
+    name = next((flags.name for flags in saved if not flags.persona), name)
+    found = _without_replaced(saved)
+    releases: dict[str, str] = {}
+    for run in log.runs(name) if name and store.folder.exists() else ():
+        flags = Remembered.model_validate_json(run.flags)
         if all(flags.bible_path != known.bible_path for known in found):
             found.append(flags)
-    yield from (Origin(store, flags, _logged_release(flags, log)) for flags in found if not flags.moved_to)
-
-
-def _logged_release(flags: Remembered, log: RunLog) -> str:
-    for run in log.runs(flags.name):
-        if run.release and Remembered.model_validate_json(run.flags).bible_path == flags.bible_path:
-            return run.release
-    return ""
+        if run.release:
+            releases.setdefault(flags.bible_path, run.release)
+    return [Origin(store, flags, releases.get(flags.bible_path, "")) for flags in found if not flags.moved_to]
 
 
 def _sessions_written(origin: Origin, source: StorySource, loaded: LoadedBible) -> int:

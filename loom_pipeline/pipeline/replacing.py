@@ -6,7 +6,9 @@ from typing import Any
 from loom_pipeline.errors import InputError
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.pipeline.dataset_record import read_record
+from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.options import RunOptions
+from loom_pipeline.pipeline.origin import was_renamed
 from loom_pipeline.story.corpus import DRAFT
 
 
@@ -22,11 +24,12 @@ def refuse_draft_over_model(folder: Path, options: RunOptions) -> None:
         )
 
 
-def describe_loss(folder: Path, before: dict[str, Any]) -> list[str]:
+def describe_loss(folder: Path, before: dict[str, Any], home: Home) -> list[str]:
     """Notices on what the folder's dataset held `before`, and holds no longer."""
     after = read_record(OutputFolder(folder))
     notices = []
-    if removed := [name for name in _stories(before) if name not in _stories(after)]:
+    gone = [name for name in _stories(before) if name not in _stories(after)]
+    if removed := [name for name in gone if not was_renamed(home.story_store(name))]:
         notices.append(
             f"Removed {', '.join(removed)} from {folder}, which now holds only {', '.join(_stories(after))}. "
             "All paid text stays in the Dagster home. To keep stories together, give each with --story."

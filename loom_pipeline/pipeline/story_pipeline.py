@@ -242,7 +242,8 @@ class StoryPipeline:
         result = self._output.write(stage, self.origin.last_release(), release)
         self.origin.results.keep(self._slot(stage), result, self._state(stage))
         # Not kept, for a later run replaces nothing.
-        return result.model_copy(update={"notices": (*result.notices, *describe_loss(folder, before))})
+        losses = describe_loss(folder, before, self.home)
+        return result.model_copy(update={"notices": (*result.notices, *losses)})
 
     @cached_property
     def _bible(self) -> LoadedBible:

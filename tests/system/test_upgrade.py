@@ -17,6 +17,7 @@ import pytest
 import yaml
 
 from tests.model_server import ModelServer
+from tests.plain_story import plain_bible, write_story
 from tests.small_story import is_screenwriting
 
 pytestmark = pytest.mark.system
@@ -221,3 +222,25 @@ def test_a_stopped_command_pays_only_for_the_rest(today, server, command, folder
     afresh = len(server.requests)
     today(*command, "--out", folder, *server.flags)
     assert len(server.requests) - afresh == afresh - PAID_BEFORE_THE_STOP[command[0]]
+
+
+def test_two_stories_of_one_name_are_told_apart_and_can_be_renamed(tmp_path_factory, loom):
+    old = Release(tmp_path_factory.mktemp("namesakes"))
+    for side, name, turns in (("a", "Tom Able", 6), ("b", "Tom Baker", 8)):
+        write_story(old.folder / side / "tom", plain_bible(2, name=name))
+        old.loom("generate", "--story", f"{side}/tom", "--turns", turns, "--out", f"{side}-out")
+    loom.folder = old.folder
+    kept = shutil.copytree(old.folder / "dagster_home", old.kept)
+
+    def written_out(story):
+        loom("generate", "--story", story, "--write-only")
+        return loom.read("out/locomo.json")[0]["conversation"]
+
+    able, baker = (loom.read(f"{side}-out/locomo.json")[0]["conversation"] for side in "ab")
+    assert (written_out("a/tom"), written_out("b/tom")) == (able, baker)
+
+    shutil.rmtree(old.folder / "dagster_home")
+    shutil.copytree(kept, old.folder / "dagster_home")
+    (old.folder / "a/tom").rename(old.folder / "a/tomas")
+    assert (written_out("b/tom"), written_out("a/tomas")) == (baker, able)
+    assert "0 of 2 sessions to write, by stand-in" in loom("plan", "--story", "a/tomas").out
