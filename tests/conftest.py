@@ -5,7 +5,7 @@ import pytest
 from tests.command import Loom
 from tests.model_server import ModelServer
 
-pytest_plugins = ["tests.system.llama"]
+pytest_plugins = ["tests.system.llama", "tests.system.ollama"]
 
 # These say where test data and programs are, and shape no run.
 KEPT_VARIABLES = {"LOOM_LOCOMO10", "LOOM_LLAMA"}

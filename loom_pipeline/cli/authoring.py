@@ -18,7 +18,7 @@ from loom_pipeline.generation.author.bible_text import dump_bible, starter_bible
 from loom_pipeline.generation.author.order import Order
 from loom_pipeline.generation.author.wording import slug
 from loom_pipeline.providers.budget import Budget
-from loom_pipeline.providers.choice import ProviderChoice, require_key
+from loom_pipeline.providers.choice import ProviderChoice, advise_on_keys, require_key
 from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.storage import RecordStore, write_atomically
@@ -72,7 +72,8 @@ def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float,
         bibles, closing = starter_bibles(order), "This is a starter bible for you to edit: no model wrote it."
         log.warning(
             "No model is set up. --events, --days and --difficulty need one. "
-            "For a whole life from your premise, set DEEPSEEK_API_KEY or --provider."
+            "So does a whole life from your premise. %s",
+            advise_on_keys(),
         )
     else:
         require_key(choice)

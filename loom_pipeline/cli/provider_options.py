@@ -11,7 +11,7 @@ import typer
 from loom_pipeline.providers.addresses import clean_base_url
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 from loom_pipeline.providers.choice import ProviderFlags, parse_price, parse_reasoning
-from loom_pipeline.providers.vendors import VENDORS
+from loom_pipeline.providers.vendors import PROVIDER_NAMES, VENDORS
 
 _DEFAULT_MODELS = ", ".join(vendor.default_model for vendor in VENDORS.values() if vendor.default_model)
 
@@ -28,7 +28,7 @@ class ModelFlags:
         str | None,
         _flag(
             "NAME",
-            "deepseek, openai, anthropic, compatible (any OpenAI-style server) or draft (no model).",
+            f"{', '.join(PROVIDER_NAMES)}. compatible is any OpenAI-style server, and draft calls no model.",
             show_default="deepseek if its key is set, else draft",
         ),
     ] = None

@@ -12,9 +12,9 @@ _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 # An object, a list of objects or rows, or a list of texts that begins a line. Prose has brackets too.
 _START = re.compile(r'\{\s*(?:["}]|\Z)|\[\s*(?:\{\s*"|\[\s*")|^\[\s*"', re.MULTILINE)
 _START_OF_A_LINE = re.compile(r"^[{\[]", re.MULTILINE)
-_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|(?<!,),(?=\s*+[}\]])', re.DOTALL)
+_STRING_OR_TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])', re.DOTALL)
 _LONGEST_PARTIAL_LITERAL = len("\\u000")
-_MOST_BROKEN_VALUES = 10
+_MOST_FAULTS = 10
 
 
 def parse_json(text: str) -> Any:
@@ -28,24 +28,25 @@ def parse_json(text: str) -> Any:
 def find_values(text: str) -> Iterator[dict[str, Any] | list[Any]]:
     """Each JSON object or list in `text`, in order. At the end, raises `ValueError` if one was broken."""
     text = text.rstrip().removesuffix("```").rstrip()
-    position, errors = 0, list[json.JSONDecodeError]()
-    while len(errors) < _MOST_BROKEN_VALUES and (start := _START.search(text, position)):
+    position, faults = 0, 0
+    broken: json.JSONDecodeError | None = None
+    while faults < _MOST_FAULTS and (start := _START.search(text, position)):
         try:
             found, position = _DECODER.raw_decode(text, start.start())
             yield map_strings(found, without_surrogates)
         except RecursionError:
             raise ValueError("it is nested too deeply") from None
         except json.JSONDecodeError as error:
-            rest = text[start.start() :]
+            faults, rest = faults + 1, text[start.start() :]
             if (tidy := _STRING_OR_TRAILING_COMMA.sub(r"\1", rest)) != rest:
                 text, position = tidy, 0
                 continue
-            errors.append(error)
+            broken = error
             # A draft in the model's prose may be broken. What is nested in it must not pass for the reply.
             line = _START_OF_A_LINE.search(text, max(error.pos, start.end()))
             position = line.start() if line else len(text)
-    if errors:
-        raise errors[-1]
+    if broken:
+        raise broken
 
 
 def is_cut_off(text: str) -> bool:

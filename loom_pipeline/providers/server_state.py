@@ -27,6 +27,9 @@ class Throttle(BaseModel):
     longest_block_seconds: float = 0.0
 
     def admits(self, in_flight: int, now: float) -> bool:
+        # After a rate limit, one request finds out whether it has lifted.
+        if self.refusals and self.last_start > self.last_refusal and in_flight:
+            return False
         has_room = self.concurrency is None or in_flight + 1 <= self.concurrency
         return has_room and self.seconds_to_wait(now) <= 0
 
@@ -56,7 +59,7 @@ class Throttle(BaseModel):
             # The bound keeps a server that refuses at random from slowing the run without end.
             self.gap_seconds = min(2 * self.gap_seconds + min(blocked, 1) / 4, 2 * self.longest_block_seconds)
         else:
-            self.gap_seconds *= 0.9
+            self.gap_seconds *= 0.93
 
 
 class ServerState(BaseModel):

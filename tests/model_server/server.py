@@ -48,7 +48,10 @@ class ModelServer:
         self.intercept = lambda prompt, text: next(remaining, None)
 
     async def listen(self, port=0):
-        listener = await asyncio.start_server(self._serve, "127.0.0.1", port, backlog=2048, ssl=self._tls)
+        """By default on the port that it last had, as a server does that restarts."""
+        listener = await asyncio.start_server(
+            self._serve, "127.0.0.1", port or self.port, backlog=2048, ssl=self._tls
+        )
         self.port = listener.sockets[0].getsockname()[1]
         return listener
 

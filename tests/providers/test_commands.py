@@ -2,8 +2,7 @@
 
 import re
 
-import pytest
-
+from loom_pipeline.story.loading import parse_bible
 from tests.model_server import Fault
 from tests.model_server.behaviours import Thinker
 from tests.small_story import BIBLE, EDITED, write_story
@@ -33,15 +32,18 @@ def test_a_thinking_model_writes_a_story_and_the_next_estimate_counts_its_though
     assert dollars(failed.out, "tokens in") > 0
 
 
-@pytest.mark.parametrize(("in_bible", "effort"), [("off", "none"), ("Medium", "medium")])
-def test_the_level_comes_from_the_flag_or_the_bible_and_outdates_no_session(
-    loom, model_server, in_bible, effort
-):
-    story = write_story(loom.folder, "maren", f"{BIBLE}settings: {{reasoning: {in_bible}}}\n")
+def test_the_level_comes_from_the_flag_or_the_bible_and_outdates_no_session(loom, model_server):
+    story = write_story(loom.folder, "maren", f"{BIBLE}settings: {{reasoning: Medium}}\n")
     loom("generate", "--story", story, *model_server.flags, "--slice", 0)
-    assert {prompt.body["reasoning_effort"] for prompt in model_server.requests} == {effort}
+    assert {prompt.body["reasoning_effort"] for prompt in model_server.requests} == {"medium"}
     model_server.requests.clear()
     assert "2 of 3 sessions" in loom("plan", "--story", story, "--reasoning", "high").out
     loom("generate", "--story", story, "--reasoning", "high", "--slice", 1)
     loom("generate", "--story", story)
     assert {prompt.body["reasoning_effort"] for prompt in model_server.requests} == {"high"}
+
+
+def test_a_bibles_off_is_a_level_and_no_boolean():
+    assert (
+        parse_bible(f"{BIBLE}settings: {{reasoning: off}}\n", "story.yaml").bible.settings.reasoning == "off"
+    )

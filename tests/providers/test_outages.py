@@ -46,18 +46,14 @@ def test_twenty_requests_a_minute_on_a_simulated_clock(refills, says_when):
 
 
 def test_a_rate_limit_lowers_the_concurrency_and_replies_raise_it(model_server, budget, patient):
-    model_server.latency = 0.02
-    model_server.intercept = lambda prompt, text: Fault(429) if model_server.stats.in_flight > 4 else None
-
-    def concurrency():
-        (server,) = BudgetFile(budget.path).read().servers.values()
-        return server.throttle.concurrency
-
-    assert all(isinstance(each, Reply) for each in send_many(model_server, 40, budget=budget))
-    assert concurrency() < 12 and model_server.stats.calls < 80
-    model_server.script()
-    send_many(model_server, 50, budget=budget)
-    assert concurrency() > 12
+    model_server.script(Fault(429))
+    send(model_server, budget=budget)
+    model_server.latency = 0.05
+    send_many(model_server, 3, budget=budget)
+    assert model_server.stats.peak_in_flight == 1
+    send_many(model_server, 30, budget=budget)
+    (server,) = BudgetFile(budget.path).read().servers.values()
+    assert 1 < model_server.stats.peak_in_flight <= server.throttle.concurrency == 9.5
 
 
 def test_a_rate_limit_that_never_lifts_stops_the_run(model_server, monkeypatch):
