@@ -26,6 +26,8 @@ class AuditCues:
     asks_when: Pattern[str]
     # A country or a city, which may be inferred from a smaller place.
     asks_place: Pattern[str]
+    # Larger than a city, so that even one turn's words may imply it.
+    asks_region: Pattern[str]
     asks_amount: Pattern[str]
     # Asks for a name, or gives one.
     naming: Pattern[str]
@@ -49,6 +51,8 @@ class AuditCues:
     # Forms of one word that begin differently, and so do not pass for each other by their spelling.
     word_families: tuple[str, ...]
     number_words: Mapping[str, int]
+    # What multiplies the figure before it: "415k".
+    scale_words: Mapping[str, int]
     # Groups `count` and `unit`, and each unit's length in days.
     duration: Pattern[str]
     unit_days: Mapping[str, float]

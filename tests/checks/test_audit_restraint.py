@@ -45,7 +45,8 @@ def test_a_name_in_another_case_still_shows_the_wrong_speaker():
         ("I cook Italian most nights.", "food from Italy"),
         ("I only cook what I ate in France.", "French"),
         ("I cook Dutch pancakes.", "dishes of the Netherlands"),
-        ("I cook what I learned in NYC.", "NYC"),
+        ("I cook what I learned in New York.", "food from NYC"),
+        ("I cook for 1.5k people.", "1,500 meals"),
         ("I cook what I learned in LA.", "dishes from Los Angeles"),
         ("I cook whatever is fun.", "funny"),
         ("I cook eggs and 3 soups.", "1. eggs 2. soups"),
@@ -64,6 +65,8 @@ def test_another_form_of_a_word(said, answer):
         ("I sailed to Skye at Christmas.", "When did Noor sail to Skye?", "25 December 2024"),
         ("I began 11/22/63 and love it.", 'When did Noor begin "11/22/63"?', "4 March 2025"),
         ('I saw "Last Christmas" and loved it.', "When did Noor see the film?", "March 2025"),
+        ("I began Wednesday over the break.", "When did Noor begin Wednesday?", "February 2025"),
+        ("I have sailed 11 yrs this month.", "When did Noor first sail?", "March 2014"),
         ("I began the novel 2/30/99.", 'When did Noor begin "2/30/99"?', "4 March 2025"),
     ],
 )

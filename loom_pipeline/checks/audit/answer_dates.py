@@ -64,6 +64,9 @@ def check_dates(index: SampleIndex, question: SampleQuestion) -> Iterator[Findin
     if not (given or asked or is_interval or is_order):
         return
     titles = cues.title.findall(f"{question.question} {answer}")
+    if cues.asks_when.search(question.question):
+        # It asks for the time, so what it names is none: "When did Noor watch Wednesday?"
+        titles.append(question.question)
     evidence = [_read_turn(index, turn, day, titles) for (turn, _), day in zip(turns, days, strict=True)]
     problem = None
     if is_interval:
@@ -127,6 +130,10 @@ def _wrong_date(
     topic = index.topic(question.question)
     for each in evidence:
         if _gap(given.readings, each.spans) == 0 or (each.names_season and given.first != given.last):
+            return None
+        # "Eleven years this month" counts back from the time that it names.
+        sentence = index.best_sentence(each.turn.text, topic)
+        if each.is_vague and index.cues.duration.search(sentence) and given.first != given.last:
             return None
         # A time in a sentence on another subject leaves the event undated.
         is_recent = _gap(given.readings, [Span(each.day, each.day)]) <= (0 if each.mentions else _RECENT_DAYS)

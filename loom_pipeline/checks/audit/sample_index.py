@@ -39,6 +39,13 @@ class SampleIndex:
         answerable = [question for question in self.sample.questions if not question.is_adversarial]
         return len(answerable) < 2 or any(question.raw_evidence for question in self.sample.questions)
 
+    @cached_property
+    def initials(self) -> frozenset[str]:
+        """Of each name that is said."""
+        pattern = self.cues.name
+        names = (name for turn in self.sample.turns for name in pattern.findall(turn.text)) if pattern else ()
+        return frozenset(map(initials_of, names))
+
     def words(self, text: str) -> frozenset[str]:
         return frozenset(self.language.words.content(text))
 
@@ -176,6 +183,10 @@ def without(text: str, mentions: Sequence[DateMention]) -> str:
     for mention in reversed(mentions):
         text = f"{text[: mention.start]} {text[mention.end :]}"
     return text
+
+
+def initials_of(name: str) -> str:
+    return "".join(word[0] for word in name.split())
 
 
 def ids_of(turns: Iterable[SampleTurn]) -> str:

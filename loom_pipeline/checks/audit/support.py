@@ -3,7 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from loom_pipeline.checks.audit.sample_index import SampleIndex, ids_of, quoted, without_list_numbers
+from loom_pipeline.checks.audit.sample_index import (
+    SampleIndex,
+    ids_of,
+    initials_of,
+    quoted,
+    without_list_numbers,
+)
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
 from loom_pipeline.story.question import OPEN_DOMAIN, SINGLE_HOP
@@ -11,6 +17,7 @@ from loom_pipeline.story.question import OPEN_DOMAIN, SINGLE_HOP
 _CODE = "answer-unsupported"
 _SAID_WORD_FOR_WORD = ("fact", "assistant-fact", "preference", "update", "as-of")
 _NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
+_FIGURE_AND_WORD = re.compile(r"(?<![\d.])(\d{1,6}(?:\.\d{1,3})?) ?([a-z]+|\w)")
 _NEARBY_TURNS = 3
 _MOST_OF_THE_ANSWER = 0.6
 _LONGEST_VALUE = 4
@@ -98,8 +105,9 @@ def _unsaid_name(index: SampleIndex, question: SampleQuestion, answer: str) -> s
 
 def _may_be_abbreviated(index: SampleIndex, name: str) -> bool:
     """An answer may have "NYC" for the chat's "New York", or "Los Angeles" for its "LA"."""
-    initials = "".join(word[0] for word in name.split()).lower()
-    return name.isupper() or (len(initials) > 1 and index.is_said(initials))
+    if name.isupper():
+        return any(name[:end] in index.initials for end in range(2, len(name) + 1))
+    return " " in name and index.is_said(initials_of(name).lower())
 
 
 def _unsaid_number(
@@ -109,7 +117,11 @@ def _unsaid_number(
         return None
     said = _numbers(index, " ".join([question.question, *(turn.text_and_caption for turn in evidence)]))
     given = {number.replace(",", "") for number in _NUMBER.findall(without_list_numbers(answer))}
-    if given - said and said - _numbers(index, question.question):
+    if (
+        given - said
+        and not (_numbers(index, answer) - given) & said
+        and said - _numbers(index, question.question)
+    ):
         return f"The answer is {quoted(answer)}, but {ids_of(evidence)} has no {min(given - said)}."
     return None
 
@@ -137,7 +149,8 @@ def _unsaid_answer(
         is_value = len(words) <= _LONGEST_VALUE and (
             question.category == SINGLE_HOP or not any(map(index.is_said, words))
         )
-        is_inferred = question.category != SINGLE_HOP and index.cues.asks_place.search(question.question)
+        place = index.cues.asks_region if question.category == SINGLE_HOP else index.cues.asks_place
+        is_inferred = place.search(question.question)
         if (is_value and not is_inferred) or question.quotes:
             return f"{lacks}, and no other turn says it."
     # "Yes, that one" is fair evidence, and so is a paraphrase; a turn on another subject isn't.
@@ -149,4 +162,9 @@ def _unsaid_answer(
 def _numbers(index: SampleIndex, text: str) -> frozenset[str]:
     spelled = (index.cues.number_words.get(word) for word in index.language.words.split(text))
     digits = (number.replace(",", "") for number in _NUMBER.findall(text))
-    return frozenset((*digits, *(str(number) for number in spelled if number is not None)))
+    scaled = (
+        round(float(figure) * factor)
+        for figure, word in _FIGURE_AND_WORD.findall(text.lower())
+        if (factor := index.cues.scale_words.get(word))
+    )
+    return frozenset((*digits, *(str(number) for number in (*spelled, *scaled) if number is not None)))

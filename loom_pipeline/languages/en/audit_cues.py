@@ -41,6 +41,7 @@ RULES = AuditCues(
         re.IGNORECASE,
     ),
     asks_place=_words(r"(?:what|which) (?:\w+ )?(?:countr(?:y|ies)|states?|cit(?:y|ies)|continents?)"),
+    asks_region=_words(r"(?:what|which) (?:\w+ )?(?:country|state|continent)"),
     asks_amount=_words("how (?:much|many|old)|costs?|price|fee|salary"),
     naming=_words("named?|call(?:s|ed)?"),
     asks_count=_words("how (?:many|long|often|old)|number of"),
@@ -72,11 +73,13 @@ RULES = AuditCues(
     name=re.compile(r"\b[A-Z][A-Za-z]{2,}(?: [A-Z][A-Za-z]+)*\b"),
     word_families=tuple(_WORD_FAMILIES.split(",")),
     number_words=NUMBER_WORDS,
+    scale_words={"k": 1_000, "grand": 1_000, "thousand": 1_000, "m": 1_000_000, "million": 1_000_000},
     duration=re.compile(
-        rf"\b(?P<count>\d{{1,6}}|{'|'.join(NUMBER_WORDS)})[ -](?P<unit>day|weekend|week|month|year)s?\b",
+        rf"\b(?P<count>\d{{1,6}}|{'|'.join(NUMBER_WORDS)})[ -]"
+        r"(?P<unit>day|weekend|week|wk|month|year|yr)s?\b",
         re.IGNORECASE,
     ),
-    unit_days={"day": 1, "week": 7, "weekend": 7, "month": 30.44, "year": 365.25},
+    unit_days={"day": 1, "week": 7, "wk": 7, "weekend": 7, "month": 30.44, "year": 365.25, "yr": 365.25},
     approximate=_words(
         r"about|around|approx\w*|nearly|almost|roughly|few|some\w*|between|since|before|after|prior|ago|or"
     ),

@@ -17,6 +17,7 @@ RULES = AuditCues(
     before_listener=re.compile("[给向对]$"),
     asks_when=re.compile("什么时候|何时|哪一?天|哪一?年|哪个月|哪一?周|几月|几号|日期"),
     asks_place=re.compile("哪个(?:国家|城市|省)"),
+    asks_region=re.compile("哪个(?:国家|省)"),
     asks_amount=re.compile("多少|几|价格|费用"),
     naming=re.compile("名字|叫"),
     asks_count=re.compile("几|多少[个种次项天只件位本]|多久|多长时间|一共|总共|总数|数量"),
@@ -32,6 +33,7 @@ RULES = AuditCues(
     name=None,
     word_families=(),
     number_words={character: number for number, character in enumerate("零一二三四五六七八九十")} | {"两": 2},
+    scale_words={"千": 1_000, "万": 10_000},
     duration=re.compile(
         r"(?P<count>[0-9]{1,6}|(?<![十百])[一二两三四五六七八九十]) ?(?P<unit>天|周|个星期|个月)"
     ),
