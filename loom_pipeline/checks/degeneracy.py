@@ -27,6 +27,8 @@ _LEAK = re.compile(
     r"|\bEvent \d+: \"|(?<!\{)\{\s*when\s*:|\[(?:when|photo|date|time)\b[^\]\n]{0,80}\]",
     re.MULTILINE,
 )
+# A pasted or drafted document has ruled lines and blanks to fill in.
+_LAYOUT = re.compile(r"[-=_*.─━|: ]{8,200}|\[(?:photo|date|time)\b[^\]\n]{0,80}\]")
 
 
 def check_degeneracy(plan: StoryPlan, brief: Brief, turns: Sequence[Turn]) -> list[Finding]:
@@ -35,7 +37,9 @@ def check_degeneracy(plan: StoryPlan, brief: Brief, turns: Sequence[Turn]) -> li
     findings = [
         _error(code, position, fault, remedy)
         for position, text in written.items()
-        for code, fault, remedy in _faults(text, borrowed, plan.language)
+        for code, fault, remedy in _faults(
+            _LAYOUT.sub(" ", text) if brief.is_filler else text, borrowed, plan.language
+        )
     ]
     return [
         *findings,

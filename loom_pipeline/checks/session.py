@@ -53,7 +53,7 @@ class SessionChecker:
         facts = [
             *check_facts(self._plan, brief, turns, analysis),
             *self._check_unplanned(brief, turns, analysis),
-            *self._check_settled(brief, analysis),
+            *self._check_settled(brief, turns, analysis),
         ]
         return report.model_copy(update={"turns": turns, "facts": _spare_the_agent(facts, turns)})
 
@@ -77,20 +77,28 @@ class SessionChecker:
         self._last_checked[brief.key] = brief, raw, report
         return report
 
-    def _check_settled(self, brief: Brief, analysis: Analysis) -> list[Finding]:
+    def _check_settled(self, brief: Brief, turns: Sequence[Turn], analysis: Analysis) -> list[Finding]:
+        refused = _must_change_nothing(brief, turns)
+        abouts = [
+            self.topics.about(k) for k in analysis.settled if self._plan.unspoken.reason(k, brief.index)
+        ]
+        outcome = ". A filler session must change no answer" if refused else ", so that is not asked"
         return [
             Finding(
                 code="fact-settled",
-                severity="warning",
-                message=f"The chat gives away what became of {self.topics.about(key)}, so that is not asked.",
+                severity="error" if refused else "warning",
+                message=f"The chat gives away what became of {about}{outcome}.",
+                correction=self._say_nothing(about) if refused else None,
             )
-            for key in analysis.settled
-            if self._plan.unspoken.reason(key, brief.index)
+            for about in abouts
+            if about
         ]
 
+    def _say_nothing(self, about: str) -> str:
+        return f"Say nothing about {self.values.mask(about)}, nor about anyone else's."
+
     def _check_unplanned(self, brief: Brief, turns: Sequence[Turn], analysis: Analysis) -> list[Finding]:
-        # In a replayed session the detail may be the agent's, whose words are never blocked.
-        refused = brief.is_filler and not any(turn.agent for turn in turns)
+        refused = _must_change_nothing(brief, turns)
         findings = []
         for key in analysis.unplanned:
             about = self.topics.about(key)
@@ -102,7 +110,7 @@ class SessionChecker:
                     code="filler-unplanned",
                     severity="error",
                     message=f"{message}. A filler session must change no answer.",
-                    correction=f"Say nothing about {self.values.mask(about)}.",
+                    correction=self._say_nothing(about),
                 )
             else:
                 finding = Finding(
@@ -112,6 +120,11 @@ class SessionChecker:
                 )
             findings.append(finding)
         return findings
+
+
+def _must_change_nothing(brief: Brief, turns: Sequence[Turn]) -> bool:
+    """In a replayed session the fault may be the agent's, whose words are never blocked."""
+    return brief.is_filler and not any(turn.agent for turn in turns)
 
 
 def _spare_the_agent(findings: Iterable[Finding], turns: Sequence[Turn]) -> tuple[Finding, ...]:

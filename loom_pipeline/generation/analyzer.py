@@ -35,7 +35,10 @@ async def analyze_session(
     model: ChatModel, plan: StoryPlan, checker: SessionChecker, brief: Brief, turns: Sequence[Turn]
 ) -> Analysis:
     texts = [without_times(turn, plan.language) for turn in turns]
-    touched = checker.topics.touched_by(" ".join(texts), _MOST_TOPICS)
+    # A long chat touches many topics. Those that it was asked to imitate are the likeliest to be spoilt.
+    imitated = brief.filler.near_misses if brief.filler else ()
+    touched = [Topic(miss.key, miss.about) for miss in imitated if miss.kind != "event"]
+    touched += checker.topics.touched_by(" ".join(texts), _MOST_TOPICS)
     asked = _Asked(_values(turns), _topics(brief, touched), _claims(plan, brief, touched))
     reader = MarksReader(plan.language, brief, turns, asked.values, list(asked.topics), asked.claims)
     request = _request(plan, turns, texts, asked)

@@ -1,13 +1,21 @@
-"""What an everyday session is about. No subject is the kind of life event that a bible would hold."""
+"""What a filler session is about. No subject is the kind of life event that a bible would hold."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.checks.values import ValueFinder
+from loom_pipeline.generation.prompt_text import one_line
 from loom_pipeline.hashing import seeded_random
 from loom_pipeline.timeline.brief import Brief
 
-_SUBJECT_LIST = """
+
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(item.split()) for item in text.split(";"))
+
+
+_ERRANDS = _items("""
 a dripping tap; a squeaky door; a stain on a shirt; limescale in the kettle; a smell in the fridge;
 a drawer that sticks; hanging a heavy mirror; a tangle of cables; a draught under the door; fruit flies;
 a drooping houseplant; a burnt pan; folding fitted sheets; a stuck zip; wet shoes; a blocked drain;
@@ -31,51 +39,87 @@ why the sky changes colour; how tides work; an unfamiliar bird; shapes of clouds
 how microwaves heat food; why onions sting; the phases of the moon; how maps distort; why cats purr;
 roadworks outside; an overheard conversation; an annoying advert; odd socks; a spider in the bath;
 sewing on a button; a picture that won't hang straight; candle wax on a table; a lost glove; a jigsaw puzzle
-"""
-_SUBJECTS = tuple(" ".join(subject.split()) for subject in _SUBJECT_LIST.split(";"))
-_ANGLES = (
-    "wanting the quickest answer",
-    "out of idle curiosity",
-    "having a grumble first",
-    "checking a tip that sounds dubious",
-    "to settle a friendly argument",
-    "on someone else's behalf",
-    "by way of a funny story",
-)
-_OTHER_PEOPLE = ("a friend's", "a neighbour's", "a cousin's", "an old classmate's", "an acquaintance's")
-_TURNS_PER_SUBJECT = 12
-_NEAR_MISS_SHARE = 0.35
+""")
+# For a bible without topics. The model fills these in from the persona's summary.
+_SIDES_OF_LIFE = _items("""
+a technique; the tools or materials; the paperwork; the sums; a difficult kind of person; the jargon;
+a rule or regulation; a beginner's usual mistake; the history; the science; safety and strain;
+planning the hours; what the season changes; a long-running controversy; how it is done abroad;
+judging quality; waste and thrift
+""")
+# The lengths of these lists are different primes, so a combination returns only after thousands of sessions.
+_TASKS = _items("""
+finding the cause of a fault; a step-by-step method; two options weighed against each other; a checklist;
+a calculation, worked through; a message drafted, then made shorter; an explanation for a complete beginner;
+a dubious tip checked; ten ideas, then the best one developed; a hard conversation rehearsed;
+a quiz to test understanding; the reason why something works; a rule of thumb and its exceptions;
+a blunt critique of an idea; a timetable for a made-up case; terms that are easily confused;
+a cheap substitute; wording for a sign or a label; an argument settled; what could go wrong, and how likely;
+a small experiment designed; questions to put to an expert; something light: a verse, a riddle or a name
+""")
+_ANGLES = _items("""
+an edge case; a very small scale; a very large scale; no time to spare; no money to spare; bad weather;
+the old-fashioned way; something overheard; two sources that disagree; a detail that experts fuss over;
+teaching it to a child; the last step; the very first step; measuring it; undoing a mistake;
+doing it without the usual equipment; what only shows after a long time; an odd smell, sound or look;
+explaining it to a sceptic
+""")
+_DOCUMENTS = _items("""
+an email that an acquaintance forwarded, with its headers; a part of a trade newsletter; a price list;
+a page of a manual; a forum post and one reply; a public notice; somebody's rough notes; a cross review;
+a few clauses of small print; a table of figures; a course announcement; the minutes of a meeting;
+a stranger's invoice, shared as a warning; a passage of an article; an advert; a group chat's messages;
+somebody's draft letter
+""")
+_OPENINGS = _items("""
+a bare command; a few keywords, like a search; the background first and the question last;
+a claim to be contradicted; a number; a quotation of somebody; a what-if; a grumble;
+straight in, mid-thought; two questions at once; a guess at the answer; the constraint, before the request;
+a description of something seen
+""")
+_OUTSIDERS = _items("""
+a friend; a neighbour; a cousin; an old classmate; an acquaintance; a former colleague; a pen pal;
+a friend's brother; a friend's aunt; someone on a forum; a podcast guest; a former flatmate; a godparent
+""")
+# Without topics, one session in this many is about a household errand.
+_ERRAND_EVERY = 3
 
 
 @dataclass(frozen=True)
-class NearMiss:
-    """Someone else's version of a story topic, to tempt a memory system."""
-
-    whose: str
-    about: str
-
-
-def filler_subjects(brief: Brief, values: ValueFinder) -> list[str]:
-    """A story goes through all the subjects before one returns, and then it comes from another angle."""
-    order = _shuffled_subjects(brief.seed, brief.persona.name)
-    count = 1 + (brief.turn_count - 1) // _TURNS_PER_SUBJECT
-    subjects = []
-    for place in range(brief.ordinal * count, (brief.ordinal + 1) * count):
-        lap, position = divmod(place, len(order))
-        usable = (subject for subject in order[position:] + order[:position] if not values.find(subject))
-        subjects.append(f"{next(usable, 'the weather')}, {_ANGLES[(position + lap) % len(_ANGLES)]}")
-    return subjects
+class Subject:
+    topic: str
+    task: str
+    angle: str
+    document: str
+    opening: str
 
 
-def near_miss(brief: Brief, values: ValueFinder) -> NearMiss | None:
-    """Never of an unknown: a reader could take the invented value for its answer."""
-    draw = seeded_random(brief.seed, brief.key, "near miss")
-    topics = brief.known_topics + brief.closed_lists
-    if not topics or draw.random() >= _NEAR_MISS_SHARE:
-        return None
-    return NearMiss(draw.choice(_OTHER_PEOPLE), values.mask(draw.choice(topics).about))
+def filler_subject(brief: Brief, values: ValueFinder) -> Subject:
+    """No session knows what another one said, so each takes its own combination from the lists."""
+    assert brief.filler
+    number = brief.filler.number
+
+    def deal(items: tuple[str, ...], place: int = number) -> str:
+        order = _shuffled(items, brief.seed, brief.persona.name)
+        place %= len(order)
+        return next((item for item in (*order[place:], *order[:place]) if not values.find(item)), "anything")
+
+    if brief.filler.topic:
+        topic = one_line(values.mask(brief.filler.topic))
+    elif number % _ERRAND_EVERY == _ERRAND_EVERY - 1:
+        topic = deal(_ERRANDS, number // _ERRAND_EVERY)
+    else:
+        topic = f"{deal(_SIDES_OF_LIFE)}, in the user's own line of work or main interest"
+    return Subject(topic, deal(_TASKS), deal(_ANGLES), deal(_DOCUMENTS), deal(_OPENINGS))
+
+
+def outsiders(brief: Brief, checker: SessionChecker) -> list[str]:
+    """Whom a near miss may be about. Never "a cousin" in a story that has a fact about one."""
+    order = seeded_random(brief.seed, brief.key, "outsiders").sample(_OUTSIDERS, len(_OUTSIDERS))
+    free = [who for who in order if not checker.topics.touched_by(who, 1) and not checker.values.find(who)]
+    return free or ["a stranger"]
 
 
 @lru_cache(maxsize=64)
-def _shuffled_subjects(seed: int, persona: str) -> tuple[str, ...]:
-    return tuple(seeded_random(seed, persona, "filler subjects").sample(_SUBJECTS, len(_SUBJECTS)))
+def _shuffled(items: tuple[str, ...], seed: int, persona: str) -> Sequence[str]:
+    return seeded_random(seed, persona, "filler subjects", items[0]).sample(items, len(items))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.generation.analyzer import analyze_session, most_observations
-from loom_pipeline.generation.screenwriter import JSON_TOKENS_PER_TURN, write_session
+from loom_pipeline.generation.screenwriter import write_session
+from loom_pipeline.generation.script import JSON_TOKENS_PER_TURN
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.languages import get_language
 from loom_pipeline.providers.protocol import ChatModel
@@ -19,6 +20,7 @@ ANALYZER_VERSION = "1"
 
 _INSTRUCTION_TOKENS = 1100
 _CONTINUITY_TOKENS = 480
+_FILLER_NOTE_TOKENS = 250
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,15 @@ class ModelWriter:
 
 def estimate_session_tokens(brief: Brief) -> tuple[int, int]:
     """The typical input and output of both calls together, without re-asks."""
-    chat = brief.turn_count * get_language(brief.language).chat.tokens_per_turn
+    per_turn = get_language(brief.language).chat.tokens_per_turn
+    chat = brief.filler.tokens if brief.filler else brief.turn_count * per_turn
     facts = [fact for event in brief.foreground for fact in event.facts]
     topics = len(brief.unknowns) + len(brief.closed_lists) + len(brief.known_topics)
     notes = sum(estimate_tokens(person.summary) for person in (brief.persona, brief.partner) if person)
     notes += sum(35 + estimate_tokens(event.title + event.detail) for event in brief.foreground)
     notes += sum(20 + 2 * estimate_tokens(fact.about + fact.value) for fact in facts)
     notes += min(20 * topics, 370)
+    notes += _FILLER_NOTE_TOKENS + 35 * len(brief.filler.near_misses) if brief.filler else 0
     continuity = _CONTINUITY_TOKENS if brief.ordinal and not brief.is_filler else 0
     marks = 90 + 25 * most_observations(brief.turn_count) + 10 * len(facts)
     return (

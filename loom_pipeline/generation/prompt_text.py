@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from loom_pipeline.languages import Language
 from loom_pipeline.providers.tokens import estimate_tokens
+from loom_pipeline.story.bible import Person
 from loom_pipeline.story.session import Turn
 from loom_pipeline.timeline.placeholders import inert
 
@@ -16,6 +17,11 @@ def one_line(text: str) -> str:
 
 def quoted(text: str) -> str:
     return json.dumps(one_line(text), ensure_ascii=False)
+
+
+def introduce(person: Person, summary: str) -> str:
+    pronouns = f" ({person.pronouns})" if person.pronouns else ""
+    return one_line(f"{person.name}{pronouns}. {summary}")
 
 
 def clip(text: str, tokens: int) -> str:

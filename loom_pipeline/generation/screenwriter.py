@@ -9,10 +9,10 @@ from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.checks.values import MASK, ValueFinder
 from loom_pipeline.generation.fact_notes import fact_note, recall_note
-from loom_pipeline.generation.filler_topics import filler_subjects, near_miss
-from loom_pipeline.generation.prompt_text import clip, one_line, quoted, within
+from loom_pipeline.generation.filler_request import filler_request
+from loom_pipeline.generation.prompt_text import clip, introduce, one_line, quoted, within
 from loom_pipeline.generation.scene import describe_age, describe_moment
-from loom_pipeline.generation.script import Script, read_script, script_schema
+from loom_pipeline.generation.script import JSON_TOKENS_PER_TURN, Script, read_script, script_schema
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.hashing import seeded_random
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
@@ -25,7 +25,6 @@ from loom_pipeline.timeline.brief import Brief, BriefEvent
 from loom_pipeline.timeline.placeholders import when
 from loom_pipeline.timeline.plan import StoryPlan
 
-JSON_TOKENS_PER_TURN = 14
 _OFF_LIMITS_TOKENS = 170
 _BACKGROUND_TOKENS = 60
 _CAUSES_TOKENS = 40
@@ -61,6 +60,8 @@ async def write_session(
 
 def session_request(plan: StoryPlan, checker: SessionChecker, assignment: Assignment) -> Request:
     brief = assignment.brief
+    if brief.filler:
+        return filler_request(plan, checker, assignment)
     material = sum(estimate_tokens(f"{f.about} {f.value}") + 10 for f in (*brief.facts, *brief.recalls))
     material += 40 * sum(not fact.is_plain for fact in brief.facts)
     material += sum(estimate_tokens(event.title) + 40 for event in brief.foreground)
@@ -79,13 +80,8 @@ def session_request(plan: StoryPlan, checker: SessionChecker, assignment: Assign
 def _system_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assignment) -> str:
     brief = assignment.brief
 
-    def introduce(person: Person) -> str:
-        values = checker.values
-        summary = (
-            values.mask(person.summary) if brief.is_filler else values.mask_unspoken(person.summary, brief)
-        )
-        pronouns = f" ({person.pronouns})" if person.pronouns else ""
-        return one_line(f"{person.name}{pronouns}. {summary}")
+    def masked(person: Person) -> str:
+        return introduce(person, checker.values.mask_unspoken(person.summary, brief))
 
     return render_prompt(
         "loom_pipeline.generation",
@@ -93,8 +89,8 @@ def _system_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assignm
         mask=MASK,
         language=plan.language.name,
         guidance=plan.language.chat.guidance,
-        persona=introduce(brief.persona),
-        partner=brief.partner and introduce(brief.partner),
+        persona=masked(brief.persona),
+        partner=brief.partner and masked(brief.partner),
         for_replay=assignment.for_replay,
     )
 
@@ -107,7 +103,6 @@ def _session_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assign
 
     ranks = zip_longest(brief.unknowns, brief.closed_lists, brief.known_topics)
     causes = {cause for event in brief.foreground for cause in event.causes}
-    note = assignment.note or ""
     return render_prompt(
         "loom_pipeline.generation",
         "screenwriter_session.jinja",
@@ -123,19 +118,12 @@ def _session_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assign
         unspoken=recall((topic.about for topic in brief.unspoken), _OFF_LIMITS_TOKENS),
         people=[_introduce(plan, values, each) for each in (*brief.people, *brief.background_people)],
         has_statements=any(not fact.is_plain for fact in (*brief.facts, *brief.recalls)),
-        subjects=filler_subjects(brief, values) if brief.is_filler else (),
-        near_miss=_near_miss_notes(brief, checker),
-        note=one_line(values.mask(note) if brief.is_filler else note),
+        note=one_line(assignment.note or ""),
         opening=seeded_random(brief.seed, brief.key, "opening").choice(_OPENINGS),
         turn_count=brief.turn_count,
         opener=brief.opener,
         closer=brief.speaker_of(brief.turn_count - 1),
     )
-
-
-def _near_miss_notes(brief: Brief, checker: SessionChecker) -> dict[str, str] | None:
-    miss = near_miss(brief, checker.values) if brief.is_filler else None
-    return {"whose": miss.whose, "about": quoted(miss.about)} if miss else None
 
 
 def _introduce(plan: StoryPlan, values: ValueFinder, person: OtherPerson) -> str:

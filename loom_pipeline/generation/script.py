@@ -9,13 +9,16 @@ from loom_pipeline.languages import get_language
 from loom_pipeline.story.bible import Role
 from loom_pipeline.story.session import CURRENT_EDITION, RawTurn
 from loom_pipeline.timeline.brief import Brief
-from loom_pipeline.timeline.placeholders import BARE, is_slip, placeholder_ids, when
+from loom_pipeline.timeline.placeholders import BARE, escape, is_slip, placeholder_ids, when
 
+JSON_TOKENS_PER_TURN = 14
 _SPEAKER_PREFIX = re.compile(r"\**([^:：\n*]{1,60})\**[:：]\**\s*")
 _LOOSE_PLACEHOLDER = re.compile(r"[{｛]{1,3}when[:：] ?([^{}｛｝\n]+?) ?[}｝]{1,3}", re.IGNORECASE)
 _MOST_SURPLUS_TURNS = 2
 # Several times the longest turn that the prompt asks for. It stops a small model that never ends one.
 _RUNAWAY_TURN_CHARACTERS = 1500
+# Filler has long answers. llama.cpp refuses a schema with a bound of 2,000 or more.
+_RUNAWAY_FILLER_CHARACTERS = 1990
 
 
 class Line(BaseModel):
@@ -30,10 +33,11 @@ class Script(BaseModel):
 
 def script_schema(brief: Brief) -> dict[str, Any]:
     """The turn number is never read: writing it helps a model to keep count."""
+    longest = _RUNAWAY_FILLER_CHARACTERS if brief.is_filler else _RUNAWAY_TURN_CHARACTERS
     fields: dict[str, Any] = {
         "n": {"type": "integer"},
         "speaker": {"type": "string", "enum": ["user", "assistant"]},
-        "text": {"type": "string", "maxLength": _RUNAWAY_TURN_CHARACTERS},
+        "text": {"type": "string", "maxLength": longest},
     }
     if any(event.photo for event in brief.foreground):
         fields["photo"] = {"anyOf": [{"type": "string"}, {"type": "null"}]}
@@ -57,7 +61,7 @@ def read_script(script: Script, brief: Brief) -> tuple[RawTurn, ...]:
         prefix = _SPEAKER_PREFIX.match(text)
         if prefix and roles.get(prefix[1].strip().casefold()) == speaker:
             text = text[prefix.end() :]
-        text = _mend_placeholders(text, brief)
+        text = _escape_foreign_braces(text) if brief.is_filler else _mend_placeholders(text, brief)
         photo_of = _photo_of(line, speaker, brief)
         turns.append(RawTurn(speaker=speaker, text=text, photo_of=photo_of, edition=CURRENT_EDITION))
     surplus = turns[brief.turn_count :]
@@ -80,6 +84,11 @@ def speaker_roles(brief: Brief) -> dict[str, Role]:
 
 def _names(name: str) -> set[str]:
     return {name.casefold(), *name.casefold().split()[:1]}
+
+
+def _escape_foreign_braces(text: str) -> str:
+    """A pasted template's `{{name}}` is text. An attempt at a placeholder is left for the checks."""
+    return re.sub(r"\{\{(?! *when)[^{}\n]*\}\}", lambda match: escape(match[0]), text, flags=re.IGNORECASE)
 
 
 def _mend_placeholders(text: str, brief: Brief) -> str:

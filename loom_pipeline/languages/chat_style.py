@@ -19,6 +19,9 @@ class ChatStyle(Protocol):
     unknown_answer: str
     preference_answer: str
 
+    def length_of(self, tokens: int) -> str:
+        """That many tokens, in the unit in which a writer of this language counts. Told in English."""
+
     def is_foreign(self, text: str, borrowed: str) -> bool:
         """Whether `text` is plainly in another language. Words of `borrowed`, the bible's text, are fine."""
 

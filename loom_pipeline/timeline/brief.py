@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from loom_pipeline.languages.time_wording import Precision
 from loom_pipeline.story.bible import FactKind, OtherPerson, Person, Role
+from loom_pipeline.timeline.filler_shape import TurnShape
 
 # What a fact says beyond giving a value or ending one.
 Statement = Literal["corrected", "forgotten", "disputed", "rule", "cancelled", "done"]
@@ -72,6 +73,31 @@ class BriefEvent:
 
 
 @dataclass(frozen=True)
+class NearMiss:
+    """A told key or event, without any value, of which a filler session gives somebody else's version."""
+
+    key: str
+    about: str
+    kind: FactKind | Literal["event"]
+
+
+@dataclass(frozen=True)
+class Filler:
+    """What a session without events is like."""
+
+    # From 0. Unlike its place in the story, this stays the same when more fillers are asked for.
+    number: int
+    # One of the bible's `topics`, if it has any.
+    topic: str | None
+    turns: tuple[TurnShape, ...]
+    near_misses: tuple[NearMiss, ...]
+
+    @property
+    def tokens(self) -> int:
+        return sum(turn.tokens for turn in self.turns)
+
+
+@dataclass(frozen=True)
 class Brief:
     index: int
     key: str
@@ -98,6 +124,7 @@ class Brief:
     background_people: tuple[OtherPerson, ...] = ()
     # Topics that must not come up at all. Bounded, the most relevant first.
     unspoken: tuple[Topic, ...] = ()
+    filler: Filler | None = None
 
     @property
     def facts(self) -> tuple[BriefFact, ...]:
@@ -130,6 +157,10 @@ class Brief:
 
         The rest is context. If it counted, one edit would rewrite every later session.
         """
+        later = {
+            "its people": [_person(person) for person in self.people],
+            "its topic": self.filler and self.filler.topic,
+        }
         return {
             "its events": [_EVENT.of(event) for event in self.foreground],
             "its facts": [_FACT.of(fact) for fact in self.facts],
@@ -138,7 +169,7 @@ class Brief:
             "the language": self.language,
             "--turns": self.turn_count,
             "--seed": (self.seed, self.key, self.opener),
-        } | ({"its people": [_person(person) for person in self.people]} if self.people else {})
+        } | {name: part for name, part in later.items() if part}
 
 
 class _Hashed(NamedTuple):

@@ -13,9 +13,20 @@ from loom_pipeline.story.fact_timeline import FactTimeline
 from loom_pipeline.story.ledger import Change, Ledger, LedgerEntry
 from loom_pipeline.story.settings import Settings
 from loom_pipeline.story.spell import Ending, Spell
-from loom_pipeline.timeline.brief import Brief, BriefEvent, BriefFact, Statement, Topic, Trigger
+from loom_pipeline.timeline.brief import (
+    Brief,
+    BriefEvent,
+    BriefFact,
+    Filler,
+    NearMiss,
+    Statement,
+    Topic,
+    Trigger,
+)
 from loom_pipeline.timeline.calendar import Calendar, Slot
+from loom_pipeline.timeline.filler_shape import filler_turn_count, turn_shapes
 from loom_pipeline.timeline.load import uneven_length
+from loom_pipeline.timeline.near_misses import NearMissRota, near_miss_count
 from loom_pipeline.timeline.topics import TopicShelf
 from loom_pipeline.timeline.unknowns import unknowns_by_session
 from loom_pipeline.timeline.unspoken import Unspoken
@@ -26,6 +37,8 @@ MAX_LISTS = 6
 MAX_KNOWN_TOPICS = 8
 MAX_UNKNOWNS = 8
 MAX_UNSPOKEN = 6
+# A shorter filler session has room only for near misses on keys.
+_TURNS_FOR_AN_EVENT = 10
 
 _STATEMENTS: dict[Change, Statement | None] = {
     Change.STATED: None,
@@ -55,6 +68,7 @@ class _Briefer:
         self._bible, self._settings, self._ledger, self._calendar = bible, settings, ledger, calendar
         self._events = {event.id: event for event in bible.events}
         self._unspoken = unspoken
+        self._ever_unspoken = {silence.key for silence in unspoken.silences}
         # A change on a session's own day counts once it is told.
         self._ahead = deque(sorted(ledger.entries, key=lambda entry: (*self._moment(entry), entry.position)))
         self._so_far = FactTimeline()
@@ -69,6 +83,7 @@ class _Briefer:
         self._unknowns = TopicShelf(words, MAX_UNKNOWNS)
         self._unknowns_due = unknowns_by_session(bible, calendar)
         self._silenced = TopicShelf(words, MAX_UNSPOKEN)
+        self._imitated_keys, self._imitated_events = NearMissRota(), NearMissRota()
 
     def brief(self, slot: Slot) -> Brief:
         events = [self._events[event_id] for event_id in slot.event_ids]
@@ -112,9 +127,21 @@ class _Briefer:
             unspoken=self._silenced.pick(subject, implied + near_keys, without=said_here, only=is_unspoken),
         )
         self._event_sessions += bool(events)
-        if events and self._bible.turn_spread:
+        if slot.filler_number is not None:
+            return self._as_filler(brief, slot.filler_number)
+        if self._bible.turn_spread:
             return replace(brief, turn_count=uneven_length(brief, self._bible.turn_spread))
         return brief
+
+    def _as_filler(self, brief: Brief, number: int) -> Brief:
+        """Unknowns get no near miss: a reader could take the invented value for the answer."""
+        bible = self._bible
+        turn_count = filler_turn_count(bible, self._settings, number)
+        near_misses = self._imitated_keys.take(near_miss_count(turn_count))
+        near_misses += self._imitated_events.take(int(turn_count >= _TURNS_FOR_AN_EVENT))
+        topic = bible.topics[number % len(bible.topics)] if bible.topics else None
+        shapes = tuple(turn_shapes(bible, brief.seed, number, turn_count))
+        return replace(brief, turn_count=turn_count, filler=Filler(number, topic, shapes, near_misses))
 
     def _moment(self, entry: LedgerEntry) -> tuple[int, int]:
         return entry.day_offset, self._calendar.told_in[entry.event_id].index
@@ -157,6 +184,9 @@ class _Briefer:
 
     def _tell(self, event: Event) -> BriefEvent:
         self._recent.append(event.id)
+        # A title may give a forgotten or implied value away in other words.
+        if not any(fact.key in self._ever_unspoken for fact in event.facts):
+            self._imitated_events.add(NearMiss(event.id, event.title, "event"))
         for cause in event.caused_by:
             self._told_effects[cause].append(event.id)
         causes = [self._events[cause].title for cause in event.caused_by if cause in self._told]
@@ -183,6 +213,7 @@ class _Briefer:
     def _state(self, entry: LedgerEntry) -> BriefFact:
         topic = Topic(entry.key, entry.about)
         (self._lists if entry.kind in ("list", "amount") else self._known).add(topic)
+        self._imitated_keys.add(NearMiss(entry.key, entry.about, entry.kind))
         # A late disclosure may bring up a key that has been implied since.
         if self._unspoken.reason(entry.key, self._moment(entry)[1]):
             self._silenced.add(topic)

@@ -13,6 +13,8 @@ class Slot:
     key: str
     start: datetime
     event_ids: tuple[str, ...]
+    # Which filler it is, from 0, in the order in which they were placed.
+    filler_number: int | None = None
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ def build_calendar(bible: Bible, settings: Settings) -> Calendar:
     days = LocalDays(bible.start_date, bible.timezone)
     groups = _group_events(bible.events, settings)
     starts = _choose_starts(groups, days, settings.seed)
-    sessions = [
-        (start, group[0].id, tuple(event.id for event in group))
+    sessions: list[tuple[int, str, tuple[str, ...], int | None]] = [
+        (start, group[0].id, tuple(event.id for event in group), None)
         for start, group in zip(starts, groups, strict=True)
     ]
     event_dates = {event.id: days.date_of(event.day_offset) for event in bible.events}
@@ -29,10 +29,10 @@ def build_calendar(bible: Bible, settings: Settings) -> Calendar:
             key = f"filler-{number}"
             while key in event_dates:
                 key += "+"
-            sessions.append((start, key, ()))
+            sessions.append((start, key, (), number - 1))
     slots = tuple(
-        Slot(index, key, days.time_of(start), event_ids)
-        for index, (start, key, event_ids) in enumerate(sorted(sessions))
+        Slot(index, key, days.time_of(start), event_ids, filler_number)
+        for index, (start, key, event_ids, filler_number) in enumerate(sorted(sessions))
     )
     return Calendar(event_dates, slots)
 

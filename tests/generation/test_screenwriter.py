@@ -5,7 +5,6 @@ import pytest
 
 from loom_pipeline.checks.facts import confirming_turns
 from loom_pipeline.checks.session import SessionChecker
-from loom_pipeline.generation.filler_topics import filler_subjects, near_miss
 from loom_pipeline.generation.model_writer import ModelWriter, estimate_session_tokens
 from loom_pipeline.generation.scene import describe_moment
 from loom_pipeline.generation.screenwriter import session_request
@@ -14,7 +13,7 @@ from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.languages import get_language
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.bible import Fact, Person
-from tests.generation.model_stories import RENT, editing, shipped, studio, write_story
+from tests.generation.model_stories import editing, shipped, studio, write_story
 from tests.model_server.client import ask
 from tests.timeline.plans import event, plan
 
@@ -199,16 +198,6 @@ def test_a_filler_never_sees_a_ledger_value():
     for brief in filter(lambda brief: brief.is_filler, story.briefs):
         request = session_request(story, checker, Assignment(brief, note='Leave "Porto" out.'))
         assert not re.search("Porto|fruit flies", request.system + request.messages[0].content)
-
-
-def test_fillers_vary_and_some_are_near_misses():
-    story = studio(filler=100)
-    values = SessionChecker(story).values
-    fillers = [brief for brief in story.briefs if brief.is_filler]
-    assert len({filler_subjects(brief, values)[0].split(",")[0] for brief in fillers}) == 100
-    misses = [miss for brief in fillers if (miss := near_miss(brief, values))]
-    assert 15 < len(misses) < 55
-    assert {miss.about for miss in misses} == {RENT}
 
 
 @pytest.mark.parametrize(

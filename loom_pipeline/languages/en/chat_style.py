@@ -31,6 +31,9 @@ class EnglishChat:
         "It should not ignore it, or rely on an earlier preference that has changed."
     )
 
+    def length_of(self, tokens: int) -> str:
+        return f"{5 * round(tokens * 0.72 / 5)} words"
+
     def is_foreign(self, text: str, borrowed: str) -> bool:
         borrowed = borrowed.lower()
         other_script = [

@@ -26,6 +26,9 @@ class ChineseChat:
     unknown_answer = "提供的信息不足。对话中从未提到{about}。"
     preference_answer = "回答应体现对话中说过的这一偏好：{value}。不应忽略它，也不应依据已经改变的旧偏好。"
 
+    def length_of(self, tokens: int) -> str:
+        return f"{5 * round(tokens / 0.7 / 5)} characters"
+
     def is_foreign(self, text: str, borrowed: str) -> bool:
         borrowed = borrowed.lower()
         others = sum(word not in borrowed for word in _OTHER_WORD.findall(text.lower()))
