@@ -17,7 +17,7 @@ test: $(VENV)/.installed .env
 test-system: export FASTEMBED_CACHE_PATH ?= $(CURDIR)/.cache/embeddings
 test-system: $(VENV)/.installed-system ## Needs Chromium, Postgres, Redis and llama.cpp: see .ci/run
 	@# Downloads the embedding model, so that the tests can stay offline.
-	$(BIN)/python -c 'from loom_pipeline.evaluation.mem0_memory import Mem0Memory; Mem0Memory().close()'
+	$(BIN)/python -c 'from loom_pipeline.evaluation.systems.embeddings import Embedder; Embedder()'
 	$(BIN)/pytest --quiet -m system
 
 lint: $(VENV)/.installed
@@ -39,7 +39,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt
 	@touch $@
 
 $(VENV)/.installed-system: $(VENV)/.installed
-	$(INSTALL) '.[dev,cluster,mem0,system-tests]'
+	$(INSTALL) '.[dev,cluster,embeddings,mem0,system-tests]'
 	@touch $@
 
 # Plain `dagster dev` reads this, and needs an absolute path. Your keys can go here too.

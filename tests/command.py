@@ -13,6 +13,7 @@ _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
         "tests.command",
+        "bm25s",
         "loom_pipeline.cli.generating",
         "loom_pipeline.cli.evaluation_steps",
         "loom_pipeline.cli.authoring",

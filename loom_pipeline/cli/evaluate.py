@@ -1,20 +1,43 @@
-"""`loom eval` and `loom score`."""
+"""The flags of `loom eval` and `loom score`."""
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from loom_pipeline.cli.provider_options import ModelFlags, with_model_flags
 from loom_pipeline.errors import InputError
 
-Dataset = Annotated[Path, typer.Argument(metavar="FILE", help="Any LoCoMo-shaped file.")]
+
+def _flag(panel: str, *names: str, help: str, **more: Any) -> Any:
+    return typer.Option(*names, help=help, rich_help_panel=panel, **more)
+
+
+Dataset = Annotated[Path, typer.Argument(metavar="FILE", help="A LoCoMo, LongMemEval or BEAM file.")]
+Types = Annotated[
+    str | None, _flag("Questions", metavar="A,B", help="Only these types or categories. `hard` is ten types.")
+]
+Limit = Annotated[
+    int | None, _flag("Questions", metavar="N", min=1, help="A seeded subset that keeps the mix of types.")
+]
+Judge = Annotated[bool, _flag("Result", "--judge", help="Add a strict model judge, tested first.")]
+JudgePrompt = Annotated[Path | None, _flag("Result", metavar="FILE", help="Judge with your own prompt.")]
+Save = Annotated[
+    Path | None, _flag("Result", metavar="RUN.json", help="Save the run, with a row for each question.")
+]
+Report = Annotated[Path | None, _flag("Result", metavar="PAGE.html", help="Write one offline page.")]
+FailUnder = Annotated[
+    list[str] | None,
+    _flag("Result", metavar="METRIC=VALUE", help="Exit 1 if it is lower, as in recall=0.8. Can be repeated."),
+]
+Json = Annotated[bool, _flag("Result", "--json", help="Print the result as one line of JSON.")]
 Out = Annotated[
     Path,
-    typer.Option(metavar="DIR", help="Where predictions go, and the stored replies that let a run resume."),
+    _flag(
+        "Result", metavar="DIR", help="Where predictions go, and the stored replies that let a run resume."
+    ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")]
 
 _DEFAULT_OUT = Path("evaluations")
 
@@ -31,7 +54,8 @@ def evaluate(
         str,
         typer.Option(
             metavar="NAME",
-            help="none, full-context, oracle, bm25, observations, summaries, mem0, or package.module:Class.",
+            help="A service's URL, package.module:Class, mem0, or a baseline: bm25, recent, dense, hybrid, "
+            "observations, summaries, full-context, oracle, none.",
         ),
     ],
     top_k: Annotated[
@@ -40,34 +64,90 @@ def evaluate(
     task: Annotated[
         Task, typer.Option(help="Answer the questions, or summarize each session's events.")
     ] = Task.QA,
+    types: Types = None,
+    limit: Limit = None,
+    checkpoints: Annotated[
+        bool,
+        _flag("Questions", "--checkpoints", help="Also ask each checkpoint's, straight after its session."),
+    ] = False,
+    probe: Annotated[
+        bool,
+        _flag("Your system", help="At the end, search for missed evidence to see whether it was stored."),
+    ] = True,
+    resume: Annotated[bool, _flag("Your system", "--resume", help="Go on with a URL's stopped run.")] = False,
+    timeout: Annotated[
+        float | None,
+        _flag(
+            "Your system",
+            metavar="SECONDS",
+            min=0.001,
+            help="How long a URL may take for one request.",
+            show_default="300 to add, 30 to search",
+        ),
+    ] = None,
+    send_date: Annotated[
+        bool, _flag("Your system", "--send-date", help="Give a URL each question's date, as `timestamp`.")
+    ] = False,
+    judge: Judge = False,
+    judge_prompt: JudgePrompt = None,
+    save: Save = None,
+    report: Report = None,
+    fail_under: FailUnder = None,
     out: Out = _DEFAULT_OUT,
     as_json: Json = False,
     *,
     models: ModelFlags,
 ) -> None:
-    """Run a baseline or a memory system: evidence recall, and with a reader model also F1."""
-    from loom_pipeline.cli.evaluation_steps import ModelOptions, run_eval
+    """Run a memory system or a baseline, and see which questions it fails, and at which stage."""
+    from loom_pipeline.cli import evaluation_steps as steps
+    from loom_pipeline.evaluation.runner import Subset, SystemOptions
+    from loom_pipeline.evaluation.systems.service_client import ServiceOptions
 
-    options = ModelOptions(models.provider_flags(), models.max_cost, models.concurrency, out)
-    run_eval(file, system, top_k, task.value, options, as_json)
+    outputs = steps.Outputs.checked(out, as_json, save, report, fail_under or [])
+    options = SystemOptions(top_k, probe, ServiceOptions(models.concurrency, timeout, resume, send_date))
+    if task is Task.EVENTS:
+        if types or limit or checkpoints or judge or judge_prompt or save or report:
+            raise InputError(
+                "--task events scores sessions, not questions. Leave out --types, --limit, --checkpoints, "
+                "--judge, --save and --report."
+            )
+        steps.run_events(steps.prepare(file, models, outputs), system, options, outputs)
+    else:
+        evaluation = steps.prepare(file, models, outputs, judge_prompt or judge)
+        steps.run_eval(evaluation, system, options, Subset(types, limit, checkpoints), outputs)
 
 
 @with_model_flags
 def score(
     file: Dataset,
     predictions: Annotated[
-        Path, typer.Argument(metavar="PREDICTIONS.jsonl", help="Lines of sample_id, qa_index and prediction.")
+        Path,
+        typer.Argument(
+            metavar="PREDICTIONS", help="Lines of sample_id, qa_index and prediction, or a harness's results."
+        ),
     ],
-    judge: Annotated[bool, typer.Option("--judge", help="Add a strict model judge, tested first.")] = False,
+    prediction_key: Annotated[
+        str | None, typer.Option(metavar="KEY", help="Which answer to score, where a file holds several.")
+    ] = None,
+    types: Types = None,
+    limit: Limit = None,
+    judge: Judge = False,
+    judge_prompt: JudgePrompt = None,
+    save: Save = None,
+    report: Report = None,
+    fail_under: FailUnder = None,
     out: Out = _DEFAULT_OUT,
     as_json: Json = False,
     *,
     models: ModelFlags,
 ) -> None:
     """Score predictions with the LoCoMo authors' F1, and by exact value where code computed the answer."""
-    from loom_pipeline.cli.evaluation_steps import ModelOptions, run_score
+    from loom_pipeline.cli import evaluation_steps as steps
+    from loom_pipeline.evaluation.runner import Subset
 
-    options = ModelOptions(models.provider_flags(), models.max_cost, models.concurrency, out)
-    if models.names_a_model and not judge:
+    outputs = steps.Outputs.checked(out, as_json, save, report, fail_under or [])
+    if models.names_a_model and not (judge or judge_prompt):
         raise InputError("Scoring calls no model. Add --judge, or leave out the model flags.")
-    run_score(file, predictions, options if judge else None, as_json)
+    used = models if judge or judge_prompt else ModelFlags(provider="draft")
+    evaluation = steps.prepare(file, used, outputs, judge_prompt or judge)
+    steps.run_score(evaluation, predictions, prediction_key, Subset(types, limit), outputs)

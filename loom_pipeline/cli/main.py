@@ -14,6 +14,7 @@ from dotenv import load_dotenv
 
 from loom_pipeline.cli.apply import apply
 from loom_pipeline.cli.audit import audit
+from loom_pipeline.cli.compare import compare
 from loom_pipeline.cli.dev import dev
 from loom_pipeline.cli.evaluate import evaluate, score
 from loom_pipeline.cli.generate import generate, plan
@@ -30,6 +31,7 @@ for command in (new, generate, plan, dev, audit, review, apply):
     app.command()(command)
 app.command("eval")(evaluate)
 app.command()(score)
+app.command()(compare)
 
 
 def _show_version(wanted: bool) -> None:

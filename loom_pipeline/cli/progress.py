@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def showing_progress(unit: str, total: int, done: Callable[[], int], budget: Budget) -> Iterator[None]:
+def showing_progress(
+    unit: str, total: int, done: Callable[[], int], budget: Budget | None = None
+) -> Iterator[None]:
     console = Console(stderr=True)
     columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"), TimeElapsedColumn())
     bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, auto_refresh=False)
@@ -27,8 +29,10 @@ def showing_progress(unit: str, total: int, done: Callable[[], int], budget: Bud
 
     def watch() -> None:
         while not finished.wait(_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
-            spent = budget.spent()
-            text = f"{unit}, {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
+            text = unit
+            if budget:
+                spent = budget.spent()
+                text += f", {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
             if console.is_terminal:
                 bar.update(task, completed=done(), description=text, refresh=True)
             elif total:
@@ -41,7 +45,8 @@ def showing_progress(unit: str, total: int, done: Callable[[], int], budget: Bud
     try:
         yield
     except KeyboardInterrupt:
-        log.warning("Interrupted. All that was paid for is kept, and the next run goes on from there.")
+        if budget:
+            log.warning("Interrupted. All that was paid for is kept, and the next run goes on from there.")
         raise
     finally:
         finished.set()

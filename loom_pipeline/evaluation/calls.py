@@ -1,15 +1,17 @@
 """Many independent model calls, each stored, so that a stopped evaluation goes on where it was."""
 
 import asyncio
+import tempfile
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from statistics import median, quantiles
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any, TypeVar
 
 from loom_pipeline.errors import LoomError, ProviderError, ProviderUnusable
-from loom_pipeline.hashing import digest
+from loom_pipeline.evaluation.intervals import latency
 from loom_pipeline.providers.budget import Budget
-from loom_pipeline.providers.choice import ProviderChoice
+from loom_pipeline.providers.choice import ProviderChoice, require_key
 from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
@@ -33,15 +35,16 @@ class Caller:
         self.choice = choice
         self.budget = budget
         self.done = 0
-        self.failures: list[str] = []
+        # By the number of the call, counted over every `map`.
+        self.failures: dict[int, str] = {}
         self._concurrency = concurrency
         self._store = store
         self._usage = Usage()
         self._seconds: list[float] = []
 
-    def expect(self, input_tokens: int, output_tokens: int) -> None:
+    def expect(self, input_tokens: int, output_tokens: int, calls: int) -> None:
         """Before the first call, so that the user hears of a cap that is too low."""
-        self._on_estimate(estimate_cost(self.choice, input_tokens, output_tokens))
+        self._on_estimate(estimate_cost(self.choice, input_tokens, output_tokens, calls=calls))
 
     def map(
         self, items: Sequence[ItemT], call: Callable[[ChatModel, ItemT], Awaitable[ResultT]]
@@ -64,9 +67,9 @@ class Caller:
         self, items: Sequence[ItemT], call: Callable[[ChatModel, ItemT], Awaitable[ResultT]]
     ) -> list[ResultT | None]:
         results: list[ResultT | None] = [None] * len(items)
-        waiting = iter(enumerate(items))
+        waiting, first = iter(enumerate(items)), self.done
         halts: list[LoomError] = []
-        scope = digest(self.choice.provider, self.choice.base_url, self.choice.model)
+        scope = self.choice.cache_scope
 
         async def work(model: ChatModel) -> None:
             for position, item in waiting:
@@ -77,7 +80,7 @@ class Caller:
                         results[position] = await call(cached, item)
                 except LoomError as error:
                     if isinstance(error, ProviderError) and not isinstance(error, ProviderUnusable):
-                        self.failures.append(str(error))
+                        self.failures[first + position] = str(error)
                     else:
                         halts.append(error)
                 self._usage += cached.usage
@@ -91,11 +94,43 @@ class Caller:
         return results
 
 
-def latency(seconds: Sequence[float]) -> dict[str, float] | None:
-    if not seconds:
-        return None
-    slow = quantiles(seconds, n=20, method="inclusive")[-1] if len(seconds) > 1 else seconds[0]
-    return {"median": round(median(seconds), 4), "p95": round(slow, 4)}
+class Models:
+    """The reader and the judge of one run. They share its cap on spending."""
+
+    def __init__(self, choice: ProviderChoice, max_cost: float, concurrency: int, out: Path) -> None:
+        self.choice = choice
+        self.store = RecordStore(out / ".stored")
+        self.failures: list[str] = []
+        self.cost_left = max_cost
+        self._concurrency = concurrency
+
+    def require_key(self) -> None:
+        require_key(self.choice)
+
+    @contextmanager
+    def calling(self, total: int) -> Iterator[Caller]:
+        with self.open_budget(self._concurrency) as budget:
+            caller = Caller(self.choice, budget, self._concurrency, self.store, self.on_estimate)
+            with self.watching(caller, total):
+                yield caller
+            self.cost_left = max(0.0, self.cost_left - budget.spent().cost_usd)
+        self.failures += caller.failures.values()
+
+    def open_budget(self, concurrency: int) -> AbstractContextManager[Budget]:
+        return _temporary_budget(self.cost_left, concurrency)
+
+    def watching(self, caller: Caller, total: int) -> AbstractContextManager[None]:
+        """A command shows progress here."""
+        return nullcontext()
+
+    def on_estimate(self, cost: float) -> None:
+        """A command warns here."""
+
+
+@contextmanager
+def _temporary_budget(max_cost: float, concurrency: int) -> Iterator[Budget]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield Budget.create(Path(folder) / "budget", max_cost, concurrency)
 
 
 class _TimedModel:

@@ -10,8 +10,7 @@ import yaml
 
 from loom_pipeline.checks.audit import AuditReport
 from loom_pipeline.checks.finding import errors_in
-from loom_pipeline.evaluation.baselines import baseline_hits
-from loom_pipeline.evaluation.recall import recall_scores
+from loom_pipeline.evaluation.systems.baselines import bm25_recalls
 from loom_pipeline.formats.locomo_records import Sample
 from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.formats.publication_terms import MIXED, licence_fields
@@ -28,11 +27,7 @@ def build_card(
     """`record` is the content of `dataset.json`, and `files` are the paths beside the card."""
     title = f"Loom: {samples[0].sample_id}" if len(samples) == 1 else f"Loom: {len(samples)} conversations"
     tables = [path for path in files if path.startswith("tables/")]
-    recalls = [
-        score
-        for sample in samples
-        for _, _, score in recall_scores(sample, baseline_hits("bm25", sample, sample.questions, _TOP_K))
-    ]
+    recalls = [score for sample in samples for score in bm25_recalls(sample, _TOP_K)]
     questions = [question for sample in samples for question in sample.questions]
     errors = len(errors_in(audit.findings))
     body = render_prompt(

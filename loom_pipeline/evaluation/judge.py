@@ -11,10 +11,8 @@ from pydantic import BaseModel
 
 from loom_pipeline.errors import InvalidReply
 from loom_pipeline.evaluation.calls import Caller
-from loom_pipeline.evaluation.intervals import summarize
+from loom_pipeline.evaluation.intervals import share
 from loom_pipeline.evaluation.judge_prompt import JudgePrompt, read_judge_prompt, read_verdict
-from loom_pipeline.evaluation.predictions import Predictions
-from loom_pipeline.evaluation.scoring import pair_up, share
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
 from loom_pipeline.hashing import digest, seeded_random
 from loom_pipeline.providers.protocol import ChatModel, Message, Request
@@ -101,22 +99,6 @@ class Judge:
         message = Message("user", case.as_json())
         request = Request("verdict", _system(case.question.type), (message,), max_tokens=200, temperature=0)
         return (await ask_json(model, request, Verdict)).correct
-
-
-def measure_judge(probes: dict[str, list[Case]], caller: Caller) -> dict[str, Any]:
-    return Judge().measure(probes, caller)
-
-
-def judge_predictions(samples: Sequence[Sample], predictions: Predictions, caller: Caller) -> dict[str, Any]:
-    answered = pair_up(samples, predictions)
-    verdicts = iter(Judge().decide([Case(question, text) for _, question, text in answered if text], caller))
-    scores = [(sample, question, float(bool(text and next(verdicts)))) for sample, question, text in answered]
-    answerable = summarize([score for score in scores if not score[1].is_adversarial])
-    return {
-        **summarize(scores),
-        "without_adversarial": answerable["overall"],
-        "prompt": digest(_system())[:12],
-    }
 
 
 async def _ask_in_users_words(model: ChatModel, case: Case, prompt: JudgePrompt) -> bool:

@@ -1,70 +1,97 @@
-"""Score predictions against a dataset, without a model."""
+"""Make each question's row, and score its answer."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate
 
+from loom_pipeline.evaluation.diagnosis import Diagnosis
 from loom_pipeline.evaluation.exact import ExactScorer
 from loom_pipeline.evaluation.f1 import locomo_f1
-from loom_pipeline.evaluation.intervals import summarize
-from loom_pipeline.evaluation.predictions import Predictions
-from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
+from loom_pipeline.evaluation.rows import Evidence, Row
+from loom_pipeline.evaluation.selection import Asked
+from loom_pipeline.evaluation.summary import AGES
+from loom_pipeline.formats.locomo_records import Sample, SampleQuestion, SampleTurn
+from loom_pipeline.providers.tokens import estimate_tokens
 
-Answered = tuple[Sample, SampleQuestion, str | None]
-Measure = Callable[[Sample, SampleQuestion, str], float]
+# The sources whose gold answer is one value.
+_EXACT_SOURCES = ("computed", "author")
 
 
-def score_predictions(samples: Sequence[Sample], predictions: Predictions) -> dict[str, Any]:
-    answered = pair_up(samples, predictions)
-    report = {
-        "questions": len(answered),
-        "missing": sum(prediction is None for _, _, prediction in answered),
-        "f1": _summary(
-            answered, lambda sample, question, text: locomo_f1(question, text, sample.language.answers)
-        ),
-    }
-    scorers = {sample.sample_id: ExactScorer(sample) for sample in samples}
-
-    def by_value(method: Callable[[ExactScorer, SampleQuestion, str], bool]) -> Measure:
-        return lambda sample, question, text: method(scorers[sample.sample_id], question, text)
-
-    computed = [each for each in answered if each[1].source == "computed"]
-    if computed:
-        report["exact"] = _summary(computed, by_value(ExactScorer.is_exact))
-        report["gave_superseded"] = _rate(
-            [each for each in computed if each[1].superseded], by_value(ExactScorer.gives_superseded)
+class SampleScorer:
+    def __init__(self, sample: Sample, held: Sequence[str] = ()) -> None:
+        self.diagnosis = Diagnosis(sample, frozenset(held))
+        self._sample = sample
+        self._exact = ExactScorer(sample)
+        self._numbers = [session.number for session in sample.sessions]
+        tokens = (
+            sum(estimate_tokens(turn.text_and_caption) for turn in each.turns) for each in sample.sessions
         )
-    report["gave_decoy"] = _rate(
-        [each for each in answered if each[1].is_adversarial], by_value(ExactScorer.gives_decoy)
-    )
-    return report
+        self._tokens = [0, *accumulate(tokens)]
+        self._turns = [0, *accumulate(len(session.turns) for session in sample.sessions)]
+
+    def blank_row(self, asked: Asked) -> Row:
+        question, sessions = asked.question, bisect_right(self._numbers, asked.after_session)
+        turns = list({turn.dia_id: turn for turn in self._sample.evidence_turns(question)}.values())
+        return Row(
+            sample_id=self._sample.sample_id,
+            qa_index=question.index,
+            id=question.id,
+            type=question.type,
+            category=question.category,
+            question=question.question,
+            gold=None if question.is_adversarial else question.answer,
+            decoy=(question.adversarial_answer or question.answer) if question.is_adversarial else None,
+            evidence=[self._evidence(turn, question) for turn in turns],
+            evidence_age=self._age(turns, sessions),
+            checkpoint=asked.checkpoint,
+            after_session=asked.after_session,
+            history_tokens=self._tokens[sessions],
+            history_turns=self._turns[sessions],
+        )
+
+    def score_answer(self, row: Row, question: SampleQuestion) -> None:
+        """A missing answer counts as wrong. `row.judge` decides where the rules cannot."""
+        if not has_gold(question):
+            return
+        text, is_exact = row.prediction, question.source in _EXACT_SOURCES
+        reading = None if text is None else self._exact.read(question, text)
+        kind = reading.kind if reading else None
+        row.gave_superseded = kind == "stale" if is_exact and question.superseded and row.gold else None
+        row.gave_decoy = kind == "decoy" if question.is_adversarial else None
+        if text is None or reading is None:
+            row.f1, row.exact = 0.0, 0.0 if is_exact else None
+            row.failure = row.failure or "missing"
+            return
+        row.f1 = max(
+            locomo_f1(replace(question, answer=gold), text, self._sample.language.answers)
+            for gold in question.answers or (None,)
+        )
+        by_judge = row.judge is not None and not (is_exact and reading.decided)
+        right = bool(row.judge) if by_judge else reading.right
+        row.exact = float(right) if is_exact else None
+        row.undecided = not (reading.decided or by_judge)
+        row.reason = "the judge's verdict" if by_judge else reading.reason or None
+        row.failure = None if right else self.diagnosis.of_wrong_answer(row, question, reading)
+
+    def _evidence(self, turn: SampleTurn, question: SampleQuestion) -> Evidence:
+        moment = self._sample.time_of(turn)
+        return Evidence(
+            id=turn.dia_id,
+            speaker=turn.speaker,
+            date=moment.date().isoformat() if moment else None,
+            text=turn.text_and_caption,
+            quote=next((quote for quote in question.quotes if quote in turn.text_and_caption), None),
+        )
+
+    def _age(self, turns: Sequence[SampleTurn], sessions: int) -> str | None:
+        """From the oldest cited turn to the last session before the question."""
+        days = [self._sample.sessions_by_number[turn.session].day for turn in turns]
+        oldest = min((day for day in days if day), default=None)
+        if oldest is None or (last := self._sample.sessions[sessions - 1].day) is None:
+            return None
+        return next(name for name, most in AGES.items() if most is None or (last - oldest).days <= most)
 
 
-def pair_up(samples: Sequence[Sample], predictions: Predictions) -> list[Answered]:
-    return [
-        (sample, question, predictions.get((sample.sample_id, question.index)))
-        for sample in samples
-        for question in sample.questions
-    ]
-
-
-def share(hits: Iterable[bool]) -> dict[str, Any]:
-    outcomes = list(hits)
-    return {
-        "rate": sum(outcomes) / len(outcomes) if outcomes else None,
-        "count": sum(outcomes),
-        "of": len(outcomes),
-    }
-
-
-def _summary(answered: Sequence[Answered], measure: Measure) -> dict[str, Any]:
-    """A missing prediction counts as wrong."""
-    return summarize(
-        [
-            (sample, question, 0.0 if prediction is None else float(measure(sample, question, prediction)))
-            for sample, question, prediction in answered
-        ]
-    )
-
-
-def _rate(answered: Sequence[Answered], measure: Measure) -> dict[str, Any]:
-    return share(bool(text and measure(sample, question, text)) for sample, question, text in answered)
+def has_gold(question: SampleQuestion) -> bool:
+    return question.is_adversarial or question.answer is not None

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.formats.json_file import JsonStream, as_text, kind_of
+from loom_pipeline.formats.json_file import as_text, kind_of
 from loom_pipeline.formats.json_values import as_number, as_object, as_texts, first_key
 from loom_pipeline.formats.locomo_extras import read_extras
 from loom_pipeline.formats.locomo_questions import QuestionReader
@@ -33,10 +32,6 @@ _EXAMPLE_TIME = "1:04 pm on 8 May, 2023"
 # LoCoMo's name for each part of a turn, then the names that its relatives use.
 _TURN_KEYS = (("speaker", "role"), ("dia_id", "turn_id", "id"), ("text", "clean_text", "content"))
 _TURN_TIME_KEYS = ("date_time", "timestamp")
-
-
-def read_locomo(path: Path) -> list[Sample]:
-    return read_samples(JsonStream(path), str(path))
 
 
 def parse_samples(data: object, source: str = "The data") -> list[Sample]:

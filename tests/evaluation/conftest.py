@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from loom_pipeline import Model
+from tests.evaluation.broken_systems import long_sample
+
 TURNS = {
     "10:00 am on 3 January, 2024": [
         "I take 20 mg of zolvex now.",
@@ -27,6 +30,10 @@ QUESTIONS = [
     ("fact", 4, "What is Edda's ferret called?", "Pim", ["D1:3"], {}),
     ("unknown", 5, "What is Edda's cat called?", None, ["D1:3"], {"adversarial_answer": "Pim"}),
 ]
+
+
+def as_model(server):
+    return Model(provider="compatible", base_url=server.url, model="stand-in")
 
 
 @pytest.fixture
@@ -58,4 +65,11 @@ def sample():
 def dataset(loom, sample):
     path = loom.folder / "data.json"
     path.write_text(json.dumps([sample]))
+    return path
+
+
+@pytest.fixture
+def long_dataset(tmp_path):
+    path = tmp_path / "long.json"
+    path.write_text(json.dumps([long_sample()]))
     return path

@@ -47,6 +47,11 @@ class Crumbling(Latest):
 
     def close(self):
         self.store.close()
+
+class Touchy(Latest):
+    def search(self, question, k):
+        assert os.environ["TOUCHY"] not in question
+        return super().search(question, k)
 """
 
 
@@ -93,7 +98,8 @@ def test_a_reader_writes_predictions_resumes_and_obeys_the_cap(loom, dataset, mo
 
 def test_a_system_sees_sessions_and_questions_and_nothing_else(loom, dataset):
     result = loom("eval", dataset, "--system", "mine:Latest", "--json")
-    assert [line[:3] for line in result.err.splitlines()] == ["ADD"] * 2 + ["ASK"] * 4
+    assert [line[:3] for line in result.err.splitlines()] == ["ADD"] * 2 + ["ASK"] * 4 + ["not"]
+    assert "note: A question's hits cover 100%" in result.err
     assert "datetime(2024, 6, 20, 21, 30)" in result.err
     assert "20 June 2024" not in result.err and "evidence" not in result.err
     assert json.loads(result.out)
@@ -108,6 +114,13 @@ def test_a_stopped_system_is_asked_no_question_twice(loom, dataset):
     resumed = loom(*command).err
     assert resumed.count("ASK") == 2 and "in a stopped evaluation" in resumed
     assert loom(*command).err.count("ASK") == 4
+
+
+def test_a_question_that_raises_is_a_row_and_is_the_only_one_asked_again(loom, dataset):
+    command = ("eval", dataset, "--system", "mine:Touchy", "--save", "run.json")
+    assert "1 question failed" in loom(*command, code=1, env={"TOUCHY": "choir"}).err
+    assert [row["failure"] for row in loom.read("run.json")["questions"]] == [None, "error", None, None]
+    assert loom(*command, env={"TOUCHY": "nothing"}).err.count("ASK") == 1
 
 
 def test_a_system_may_answer_by_itself(loom, dataset):

@@ -1,0 +1,55 @@
+"""Rank texts for a query. Ties go to the earlier text, so results repeat."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from loom_pipeline.languages import Language
+
+# The constant of the paper that introduced reciprocal rank fusion, which search engines keep.
+_FUSION_OFFSET = 60
+_STRETCHES = 8
+
+
+class Bm25:
+    """Over stemmed words."""
+
+    def __init__(self, texts: Sequence[str], language: Language) -> None:
+        import bm25s
+
+        # bm25s sets its own logger to DEBUG, which fills the log of a program that calls Loom.
+        logging.getLogger("bm25s").setLevel(logging.WARNING)
+        self._terms = language.words.search_terms
+        corpus = [self._terms(text) for text in texts]
+        self._index = bm25s.BM25() if any(corpus) else None
+        if self._index is not None:
+            self._index.index(corpus, show_progress=False)
+
+    def top(self, query: str, k: int, *, matching_only: bool = False) -> list[int]:
+        if self._index is None:
+            return []
+        scores = self._index.get_scores_from_ids(self._index.get_tokens_ids(self._terms(query)))
+        return [place for place in best_places(scores, k) if scores[place] > 0 or not matching_only]
+
+
+def best_places(scores: Any, k: int) -> list[int]:
+    """Sorts only a few candidates: a full sort for each query would dwarf the search."""
+    if not len(scores):
+        return []
+    # Each of k stretches holds a score of at least `floor`, so none of the best k is lower.
+    starts = np.arange(0, len(scores), max(1, len(scores) // (_STRETCHES * k)))
+    floor = np.sort(np.maximum.reduceat(scores, starts))[-min(k, len(starts))]
+    places = np.concatenate([np.flatnonzero(scores > floor), np.flatnonzero(scores == floor)[:k]])
+    return [int(place) for place in places[np.argsort(-scores[places], kind="stable")[:k]]]
+
+
+def fuse(rankings: Sequence[Sequence[int]], k: int) -> list[int]:
+    """Reciprocal rank fusion."""
+    scores: dict[int, float] = defaultdict(float)
+    for ranking in rankings:
+        for rank, place in enumerate(ranking, start=1):
+            scores[place] += 1 / (_FUSION_OFFSET + rank)
+    return sorted(scores, key=lambda place: (-scores[place], place))[:k]

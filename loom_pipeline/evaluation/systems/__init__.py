@@ -1,0 +1,1 @@
+"""The systems under test: baselines, Python plug-ins and HTTP services, behind one protocol."""
