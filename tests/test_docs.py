@@ -40,6 +40,13 @@ def test_examples_run(loom, model_server, page):
         assert loom("score", "out/locomo.json", "predictions.jsonl", "--json").json["exact"]["overall"] > 0
 
 
+def test_the_python_example_runs(loom, monkeypatch):
+    loom("generate", "--story", ROOT / "stories/example")
+    monkeypatch.chdir(loom.folder)
+    exec("".join(blocks(ROOT / "docs/python.md", "python")), {"__name__": "example"})
+    assert (loom.folder / "mine.html").exists()
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_resolve(page):
     for target in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
