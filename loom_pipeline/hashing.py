@@ -6,11 +6,12 @@ import random
 
 from pydantic_core import to_jsonable_python
 
+_ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), default=to_jsonable_python)
+
 
 def digest(*parts: object) -> str:
     """Hash JSON-like values, dataclasses, dates and Pydantic models. Sets have no order: sort them first."""
-    text = json.dumps(parts, sort_keys=True, separators=(",", ":"), default=to_jsonable_python)
-    return hashlib.sha256(text.encode()).hexdigest()[:24]
+    return hashlib.sha256(_ENCODER.encode(parts).encode()).hexdigest()[:24]
 
 
 def seeded_random(*parts: object) -> random.Random:

@@ -120,7 +120,7 @@ class ValueIndex(Generic[_T]):
     def search(self, text: str) -> Iterator[tuple[int, int, list[_T]]]:
         """Each whole occurrence, in order, unless it lies inside a longer one."""
         # Most texts hold no value, and their tokens' positions cost more than the tokens.
-        if self._openers.isdisjoint(map(_plain, set(_TOKEN.findall(fold(text))))):
+        if not self._openers or self._openers.isdisjoint(map(_plain, set(_TOKEN.findall(fold(text))))):
             return
         tokens = tokenize(text)
         covered = 0
