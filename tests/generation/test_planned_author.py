@@ -129,6 +129,9 @@ def test_whatever_a_model_writes_the_bible_loads(model_server, seed):
             "x" * 3000,
             "?!",
         ]
+        # The stand-in heeds no correction, so it would never give up a title that another event had taken.
+        titles = {event["title"] for event in reply.get("events", ())}
+        texts = [each for each in texts if each not in titles]
         for part in (part for name in ("facts", "events", "unknowns") for part in reply.get(name, ())):
             name = draw.choice([name for name in part if name != "number"])
             if draw.random() < 0.25:
