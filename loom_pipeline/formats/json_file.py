@@ -17,6 +17,11 @@ _CHUNK_BYTES = 4 * MEGABYTE
 # A token this close to the end of what has been read may be cut short.
 _LONGEST_TOKEN = 64
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_USUAL_CAUSES = {
+    "`": "it has a Markdown fence",
+    "'": "JSON has only double quotes",
+    **dict.fromkeys("#/", "JSON has no comments"),
+}
 _KINDS = {dict: "an object", list: "a list", str: "text", bool: "true or false", type(None): "null"}
 
 
@@ -137,9 +142,13 @@ class JsonStream:
 
     def _syntax_error(self, error: json.JSONDecodeError) -> InputError:
         column = error.colno + (self._columns_before if error.lineno == 1 else 0)
+        found = self._text[error.pos : error.pos + 1]
+        cause = _USUAL_CAUSES.get(found, error.msg)
+        if found in ("]", "}") and self._text[: error.pos].rstrip().endswith(","):
+            cause = "JSON allows no comma before a closing bracket"
         return InputError(
             f"{self.path}, line {self._lines_before + error.lineno}, column {column}: this is not JSON "
-            f"({error.msg}). Fix it there, or check that the file is whole."
+            f"({cause}). Fix it there, or check that the file is whole."
         )
 
 

@@ -185,6 +185,7 @@ class _SampleReader:
                 self._error(f"{where} has {kind_of(entry[key])} as its `{key}`, not text.", dia_id)
             elif key != usual:
                 self._warning(f"A turn has `{key}` where harnesses expect `{usual}`.", dia_id)
+        speaker = self._declared_name(speaker, dia_id)
         caption = entry.get("blip_caption")
         if not isinstance(caption, str | None):
             self._error(f"{where} has {kind_of(caption)} as its `blip_caption`, not text.", dia_id)
@@ -199,6 +200,17 @@ class _SampleReader:
             raw=entry,
             at=read_time(time, self.day_first) if (time := _written_time(entry)) else None,
         )
+
+    def _declared_name(self, speaker: str, dia_id: str) -> str:
+        """A turn may spell its speaker in another case, or with stray spaces."""
+        declared = [as_text(self.conversation.get(key)) or "" for key in _SPEAKER_KEYS]
+        if speaker in declared:
+            return speaker
+        alike = [name for name in declared if name and name.casefold().split() == speaker.casefold().split()]
+        if len(alike) != 1:
+            return speaker
+        self._warning(f"A turn has the speaker {speaker!r}, and harnesses expect {alike[0]!r}.", dia_id)
+        return alike[0]
 
     def _observations(self, number: int, turn_ids: TurnIds) -> tuple[SampleObservation, ...]:
         key = f"session_{number}_observation"

@@ -93,6 +93,8 @@ def test_turn_ids_are_made_out_where_they_can_be():
         (b"[]", "holds no samples"),
         (b'"hello"', "sample [0] is text"),
         (b'[\n{"qa": }]', "line 2, column 8"),
+        (b"```json\n[]", "Markdown fence"),
+        (b'[{"qa": [],\n}]', "no comma before"),
         (b'["caf\xe9"]', "Save the file as UTF-8"),
         (b'{"data": []}', "has no `conversation` or `qa` (its keys: 'data')"),
         (b'[{"haystack_sessions": []}, {}]', "entry [1] has no `haystack_sessions`"),

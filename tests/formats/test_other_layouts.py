@@ -129,6 +129,13 @@ def test_a_range_of_own_ids():
     assert TurnIds(["m-1", "m-2", "m-3"]).cited("m-1 - m-3").ids == ["m-1", "m-2", "m-3"]
 
 
+def test_a_speaker_spelled_loosely_keeps_their_role(load):
+    raw = plain_sample()
+    turns_of(raw)[0]["speaker"] = " ines "
+    dataset = load(raw)
+    assert (dataset.samples[0].role_of(dataset.samples[0].turns[0]), errors(dataset)) == ("user", [])
+
+
 def test_several_right_answers(load):
     raw = plain_sample()
     question(raw, "shelves")["answer"] = ["a hardwood", "chestnut"]
