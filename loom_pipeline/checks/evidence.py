@@ -1,23 +1,35 @@
 """The gate on a story's questions: each must be well formed, and borne out by the turns that it cites."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from typing import Literal, assert_never
 
 from loom_pipeline.checks.finding import Finding
+from loom_pipeline.checks.recomputation import Key, replay_facts
 from loom_pipeline.checks.values import as_list
 from loom_pipeline.languages import get_language
+from loom_pipeline.languages.value_matching import ValueIndex
+from loom_pipeline.story.amounts import total_of
 from loom_pipeline.story.corpus import Corpus
-from loom_pipeline.story.ledger import Ledger
 from loom_pipeline.story.question import ADVERSARIAL, MULTI_HOP, Question
 from loom_pipeline.story.session import Session, Turn
 
-_ONLY_VALUE = ("fact", "assistant-fact", "preference")
+_OfAKey = Literal[
+    "fact", "assistant-fact", "preference", "update", "stale-premise", "chain", "cascade", "corrected",
+    "lapsed", "forgotten", "disputed", "as-of", "history", "list", "count", "total", "plan",
+]  # fmt: skip
 
 Fault = tuple[str, str]
 
 
-def check_questions(corpus: Corpus, questions: Sequence[Question]) -> list[Finding]:
-    """A reviewer's correction is trusted: where only code disagrees with it, the finding is a warning."""
-    gate = _Gate(corpus)
+def check_questions(
+    corpus: Corpus, questions: Sequence[Question], last_day: int | None = None
+) -> list[Finding]:
+    """A reviewer's correction is trusted: where only code disagrees with it, the finding is a warning.
+
+    With `last_day`, answers are those that held on that day.
+    """
+    gate = _Gate(corpus, last_day)
     findings = []
     for index, question in enumerate(questions):
         broken = list(gate.broken(question))
@@ -36,10 +48,14 @@ def check_questions(corpus: Corpus, questions: Sequence[Question]) -> list[Findi
 
 
 class _Gate:
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, last_day: int | None) -> None:
         self._corpus = corpus
         self._language = get_language(corpus.bible.language)
-        self._ledger = Ledger(corpus.bible)
+        self._keys = replay_facts(corpus.bible, last_day)
+        self._forgotten: ValueIndex[str] = ValueIndex(self._language.values)
+        for name, key in self._keys.items():
+            for value in key.values if key.outcome == "forgotten" else ():
+                self._forgotten.add(value.text, name)
         self._events = {event.id: event for event in corpus.bible.events}
         self._turns: dict[str, tuple[Session, Turn]] = {
             session.dia_id(position): (session, turn)
@@ -81,15 +97,33 @@ class _Gate:
         sessions = [self._turns[dia_id][0] for dia_id in question.evidence]
         if any(session.is_filler for session in sessions):
             yield "answer-unsupported", "is drawn from filler"
+        contains = self._language.values.contains
+        texts = (question.question, question.question_first_person or "", question.answer or "")
+        if any(next(self._forgotten.search(text), None) for text in texts):
+            yield "structure", "holds a value that was to be forgotten"
+        if question.source == "author":
+            return
         if question.category == MULTI_HOP and len({session.index for session in sessions}) < 2:
             yield "structure", "is multi-hop and cites one session"
-        answer = question.answer
-        if answer and question.type != "order" and self._language.values.contains(question.question, answer):
+        if question.answer and question.shape != "event" and contains(question.question, question.answer):
             yield "structure", "holds its own answer"
-        if answer and question.source == "computed":
-            turns = [self._turns[dia_id][1] for dia_id in question.evidence]
-            is_dated = question.type in ("when", "order", "duration")
-            yield from self._check_time(question, turns) if is_dated else self._check_value(question, turns)
+        if question.source == "computed":
+            yield from self._check_gold(question, [self._turns[dia_id][1] for dia_id in question.evidence])
+
+    def _check_gold(self, question: Question, turns: list[Turn]) -> Iterator[Fault]:
+        match question.type:
+            case "when" | "order" | "duration":
+                yield from self._check_time(question, turns)
+            case "unknown" | "false-premise" | "cause" | "inference" | "custom":
+                pass
+            case kind:
+                key = self._keys.get(question.fact or "")
+                if not key or not key.values:
+                    yield "answer-unsupported", "is about no key of the ledger"
+                elif not (gold := self._gold(kind, question, key)):
+                    yield "answer-unsupported", f"is of the type {kind}, which its key does not allow"
+                else:
+                    yield from self._check_value(question, key, turns, *gold)
 
     def _check_time(self, question: Question, turns: list[Turn]) -> Iterator[Fault]:
         said = {time.event_id for turn in turns for time in turn.times} & self._events.keys()
@@ -106,23 +140,82 @@ class _Gate:
         if question.answer not in right:
             yield "answer-date", f"has the answer {question.answer!r}, and the calendar gives {right[0]!r}"
 
-    def _check_value(self, question: Question, turns: list[Turn]) -> Iterator[Fault]:
-        entries = self._ledger.by_key.get(question.fact or "")
-        if not entries:
-            yield "answer-unsupported", "is about no key of the ledger"
-            return
-        held = [entry.value for entry in self._ledger.holding(entries[0].key)]
-        if question.type == "as-of":
-            held = [e.value for e in entries if e.event_id in question.events[:1] and not e.ended]
-        right = {"count": str(len(held)), "list": as_list(held)}.get(question.type, ", ".join(held))
-        if (question.answer or "").casefold() != right.casefold():
-            yield "answer-unsupported", f"has the answer {question.answer!r}, and the ledger gives {right!r}"
-        if question.type in _ONLY_VALUE and len({e.value.casefold() for e in entries if not e.ended}) > 1:
-            yield "answer-unsupported", "asks for the only value of a key that has several"
-        owed = {(entry.speaker, entry.value.casefold()) for entry in entries}
+    def _gold(self, kind: _OfAKey, question: Question, key: Key) -> tuple[str, list[str]] | None:
+        """The answer or decoy, and the values that the evidence must say. None if the type does not fit."""
+        held, ever = [value.text for value in key.held], [value.text for value in key.values]
+        last = key.values[-1]
+        if (key.outcome in ("forgotten", "disputed") or kind in ("forgotten", "disputed")) and (
+            kind != key.outcome
+        ):
+            return None
+        current = (last.text, held) if len(held) == 1 else None
+        match kind:
+            case "fact" | "assistant-fact" | "preference":
+                return current if len(ever) == 1 else None
+            case "update" | "stale-premise":
+                return current if len(ever) > 1 else None
+            case "chain":
+                return current
+            case "cascade":
+                return None if last.is_said else current
+            case "corrected":
+                return current if last.is_corrected else None
+            case "lapsed":
+                return None if held else (last.text, [last.text])
+            case "forgotten":
+                decoy = question.adversarial_answer or ""
+                return (decoy, []) if key.kind == "plan" else (decoy, [decoy]) if decoy in ever else None
+            case "disputed":
+                return self._language.questions.conflict(*held), held
+            case "as-of":
+                begun = [value.text for value in key.values if value.event.id in question.events[:1]]
+                return (begun[0], begun) if len(begun) == 1 else None
+            case "history":
+                return as_list(ever), ever
+            case "list":
+                return as_list(held), held
+            case "count":
+                return str(len(held)), held
+            case "total":
+                amounts = self._amounts_asked(question, key)
+                return (total_of(amounts), amounts) if amounts else None
+            case "plan":
+                return self._plan_answer(key), []
+            case _:
+                assert_never(kind)
+
+    def _amounts_asked(self, question: Question, key: Key) -> list[str]:
+        """Those of the whole story, or of a month or year that it names, if they are its events."""
+        days = [self._corpus.event_dates[value.event.id] for value in key.values]
+        contains, wording = self._language.values.contains, self._language.questions
+        months = [self._language.time.answer(day, "month") for day in days]
+        for periods in ([""] * len(days), months, [wording.year(day.year) for day in days]):
+            for period in set(periods):
+                inside = [value for value, own in zip(key.values, periods, strict=True) if own == period]
+                is_named = not period or contains(question.question, period)
+                if is_named and {value.event.id for value in inside} == set(question.events):
+                    return [value.text for value in inside]
+        return []
+
+    def _plan_answer(self, key: Key) -> str:
+        if key.outcome == "cancelled":
+            return self._language.questions.cancelled[0]
+        done = key.outcome_event if key.outcome == "done" else None
+        offset = done.day_offset if done else key.values[-1].due_offset or 0
+        return self._language.time.answer(self._corpus.bible.start_date + timedelta(days=offset), "day")
+
+    def _check_value(
+        self, question: Question, key: Key, turns: list[Turn], right: str, values: list[str]
+    ) -> Iterator[Fault]:
+        given = question.answer or question.adversarial_answer or ""
+        if given.casefold() != right.casefold():
+            yield "answer-unsupported", f"has the answer {given!r}, and the ledger gives {right!r}"
+        parts = [part.value.casefold() for part in question.parts]
+        if question.shape in ("sequence", "conflict") and parts != [value.casefold() for value in values]:
+            yield "answer-unsupported", "has parts that are not its answer's"
         said = [(t.speaker, m.value.casefold()) for t in turns for m in t.values if m.key == question.fact]
-        for value in held:
+        for value in values:
             if not (sayings := {each for each in said if each[1] == value.casefold()}):
                 yield "answer-unsupported", f"cites no turn that says {value!r}"
-            elif not sayings & owed:
+            elif not sayings & key.sayings:
                 yield "speaker-mismatch", f"cites only the other speaker saying {value!r}"

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-# What is asked of a topic: its only value, its latest, the one on a date, or a list's members or size.
-Ask = Literal["value", "current", "as-of", "members", "count"]
+# What is asked of a topic: its only value, its latest, the one on a date, a list's members or size,
+# all of its values in order, an amount's sum, or a plan's date.
+# "last-change" is a wording of "current" that is no longer asked, and that stored reviews may hold.
+Ask = Literal["value", "current", "last-change", "as-of", "members", "count", "history", "total", "plan"]
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,15 @@ Cast = Sequence[Speaker]
 
 
 class QuestionWording(Protocol):
+    # The gold answer for a plan that is called off, then its other spellings.
+    cancelled: tuple[str, ...]
+    # The answers that make a question a two-way choice.
+    yes_or_no: tuple[str, ...]
+    # The words by which a question is in the first person.
+    first_person: tuple[str, ...]
+
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
-        """Questions about a topic. `date` is the day that "as-of" asks about."""
+        """Questions about a topic. `date` is the day that "as-of" asks about, or the period of a "total"."""
 
     def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
         """A bible's own question made to ask this, or nothing if it may mean something else."""
@@ -37,6 +46,26 @@ class QuestionWording(Protocol):
 
     def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
         """Questions that take for granted a change after this event, and ask for the new value."""
+
+    def stale_premise(self, about: str, old_value: str, cast: Cast) -> list[str]:
+        """Questions that take an old value for granted, and need the present one."""
+
+    def year(self, year: int) -> str: ...
+
+    def conflict(self, one: str, other: str) -> str:
+        """The gold answer for a disputed topic."""
+
+    def role(self, about: str, cast: Cast) -> str | None:
+        """A topic whose value is a person, as a phrase that can stand in place of their name."""
+
+    def role_through(self, about: str, name: tuple[int, int], role: str, cast: Cast) -> str:
+        """The phrase `about`, with `role` in place of the name that stands at that span."""
+
+    def ask_through(self, question: str, name: tuple[int, int], role: str, cast: Cast) -> str:
+        """The same for a question."""
+
+    def kind_asked(self, about: str, cast: Cast, value: str = "") -> str:
+        """What sort of value a topic has, such as "person" or "money". Only equality matters."""
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]: ...
 

@@ -18,12 +18,18 @@ async def build_release(
     """Also returns the notices for the user."""
     async with models.open(story.choices.provider) as (model,):
         asked = await build_questions(story.plan, gated.corpus, model, story.store)
-    if errors := errors_in(check_questions(gated.corpus, asked.questions)):
+    findings = check_questions(gated.corpus, asked.questions)
+    for checkpoint in asked.checkpoints:
+        so_far = gated.corpus.model_copy(
+            update={"sessions": gated.corpus.sessions[: checkpoint.after_session]}
+        )
+        findings += check_questions(so_far, checkpoint.questions, checkpoint.day_offset)
+    if errors := errors_in(findings):
         lines = listed([finding.message for finding in errors])
         raise GateFailed(f"{story.name}: questions failed the evidence gate.\n{lines}")
     rewritten = {(s.brief.key, version) for s in survey.states if s.take for version in s.take.replaces}
     reviewed = apply_review(story.review, gated.corpus, asked.questions, rewritten)
-    asked = asked.model_copy(update={"questions": reviewed.questions})
+    asked = asked.reviewed(reviewed.questions)
     edition = digests.edition(gated.corpus, asked)
     release = Release(sessions=gated, questions=asked, review=reviewed.counts, edition=edition)
     return release, (*asked.notices, *reviewed.notices)

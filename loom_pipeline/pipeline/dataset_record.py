@@ -23,6 +23,7 @@ def describe_dataset(releases: Sequence[Release], official: bool) -> dict[str, A
     corpora = [release.sessions.corpus for release in releases]
     usage = sum((release.sessions.usage + release.questions.usage for release in releases), Usage())
     questions = [question for release in releases for question in release.questions.questions]
+    counts = [dict(each.questions.certification) for each in releases if each.questions.certification]
     return {
         "format_version": FORMAT_VERSION,
         "loom_version": __version__,
@@ -41,6 +42,7 @@ def describe_dataset(releases: Sequence[Release], official: bool) -> dict[str, A
         "planned_sessions": sum(corpus.planned_sessions for corpus in corpora),
         "questions": len(questions),
         "questions_by_type": _counted(Counter(question.type for question in questions)),
+        **({"certification": {name: sum(c[name] for c in counts) for name in counts[0]}} if counts else {}),
         "review": {name: sum(release.review[name] for release in releases) for name in releases[0].review},
         "calls": usage.calls,
         "tokens": {"input": usage.input_tokens, "cached": usage.cached_tokens, "output": usage.output_tokens},

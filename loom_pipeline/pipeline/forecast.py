@@ -12,7 +12,7 @@ from loom_pipeline.pipeline.session_work import outdated_summaries
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.providers.tokens import estimate_tokens
-from loom_pipeline.questions.build import estimate_question_tokens
+from loom_pipeline.questions.estimate import estimate_question_calls
 
 # Of a session's two calls, the analyzer's takes about this share of the tokens.
 _ANALYSIS_SHARE = 0.4
@@ -45,10 +45,7 @@ def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Rele
     costs = {s.brief.index: _session_cost(story, s, s.brief.index in rewritten, thinking) for s in to_write}
     cost = sum(costs.values())
     if not story.choices.provider.is_draft:
-        share = _question_share(story, survey, len(to_write), last)
-        cost += share * estimate_cost(
-            story.choices.provider, *estimate_question_tokens(story.plan), thinking_tokens=thinking
-        )
+        cost += _question_cost(story, survey, to_write, last, thinking)
     return Forecast(story, survey, tuple(costs), cost, costs)
 
 
@@ -90,8 +87,11 @@ def _session_cost(story: Story, state: SessionState, rewritten: bool, thinking: 
     return cost
 
 
-def _question_share(story: Story, survey: Survey, changed: int, release: Release | None) -> float:
-    """Questions are paid for again only where their sessions changed."""
-    if release is None or release.sessions.corpus.settings.qa != story.plan.settings.qa:
-        return 1
-    return changed / len(survey.states)
+def _question_cost(
+    story: Story, survey: Survey, to_write: list[SessionState], last: Release | None, thinking: int | None
+) -> float:
+    """Questions are paid for again only where their sessions changed. None is drawn from filler."""
+    changed, total = (sum(not state.brief.is_filler for state in each) for each in (to_write, survey.states))
+    settings = last.sessions.corpus.settings if last else None
+    calls, tokens_in, tokens_out = estimate_question_calls(story.plan, settings, changed / total)
+    return estimate_cost(story.choices.provider, tokens_in, tokens_out, calls=calls, thinking_tokens=thinking)

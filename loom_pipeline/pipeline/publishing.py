@@ -23,7 +23,10 @@ from loom_pipeline.story.discovery import StorySource
 
 def export_data(releases: Sequence[Release], official: bool, notify: Callable[[str], None]) -> ExportData:
     corpora = [release.sessions.corpus for release in releases]
-    samples = [build_sample(each.sessions.corpus, each.questions.questions, official) for each in releases]
+    samples = []
+    for corpus, asked in zip(corpora, (release.questions for release in releases), strict=True):
+        checkpoints = [(each.after_session, each.questions) for each in asked.checkpoints]
+        samples.append(build_sample(corpus, asked.questions, official, checkpoints))
     return ExportData(corpora, samples, notify)
 
 

@@ -17,7 +17,6 @@ from loom_pipeline.templates import render_prompt
 
 ShapeT = TypeVar("ShapeT", bound=BaseModel)
 ResultT = TypeVar("ResultT")
-_MOST_CHARACTERS_OF_A_TURN = 2000
 
 
 class Asker:
@@ -50,10 +49,6 @@ class Asker:
             self.unanswered += 1
             model.set_aside()
         return reply, model.usage
-
-
-def shortened(text: str) -> str:
-    return text[:_MOST_CHARACTERS_OF_A_TURN]
 
 
 async def gather_all(calls: Iterable[Awaitable[ResultT]]) -> list[ResultT]:

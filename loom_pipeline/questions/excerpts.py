@@ -1,6 +1,7 @@
 """The bounded parts of a chat from which a model writes questions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from loom_pipeline.hashing import digest
 from loom_pipeline.questions.transcript import TurnRef
@@ -18,6 +19,15 @@ class Excerpt:
     earlier: Session | None
     # Pairs of event ids: a cause in `earlier`, and its effect in `session`.
     causes: tuple[tuple[str, str], ...]
+
+    @cached_property
+    def text(self) -> str:
+        return "\n".join(turn.text for turn in self.session.turns)
+
+    @cached_property
+    def key(self) -> str:
+        """Changes with the session's words. An edit of `earlier` costs only the questions that quote it."""
+        return digest(self.session.key, self.text)
 
     @property
     def places(self) -> dict[str, TurnRef]:

@@ -1,5 +1,6 @@
 """The events that can be asked about: those whose time was said, and which a name picks out."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -41,6 +42,13 @@ class SaidEvents:
                 first = period_start(day, event.precision)
                 places = tuple(other.place for other in others)
                 self.dated[event.id] = DatedEvent(event, day, first, _last_day(first, event), passage, places)
+        self.named = [dated for event_id, dated in self.dated.items() if event_id in self.names]
+
+    def last_named_between(self, after: date, before: date) -> DatedEvent | None:
+        """The latest event that lies between the two days on any reading of its date."""
+        start, end = (bisect_left(self.named, day, key=lambda dated: dated.day) for day in (after, before))
+        between = (self.named[place] for place in reversed(range(start, end)))
+        return next((dated for dated in between if after < dated.first and dated.last < before), None)
 
 
 def _last_day(first: date, event: Event) -> date:

@@ -9,14 +9,14 @@ from pydantic import BaseModel
 
 from loom_pipeline.hashing import digest
 from loom_pipeline.providers.protocol import Usage
-from loom_pipeline.questions.asking import Asker, gather_all, shortened
+from loom_pipeline.questions.asking import Asker, gather_all
 from loom_pipeline.questions.transcript import TurnRef
 from loom_pipeline.questions.workbench import Candidate, Workbench
 from loom_pipeline.story.session import Record
 
 _VERSION = 1
 _KIND = "verdicts"
-_TYPES = ("unknown", "false-premise", "list", "count")
+TYPES = ("unknown", "false-premise", "list", "count")
 QUESTIONS_PER_CALL = 8
 # The model sees more turns than a verdict depends on. Any edit shifts every BM25 score a little, and the
 # margin keeps that from costing a call.
@@ -76,7 +76,7 @@ class SecondLook:
 
     async def faults(self, candidates: Sequence[Candidate]) -> dict[str, LookResult]:
         """The questions that must go, by id."""
-        due = [each for each in candidates if each.question.type in _TYPES]
+        due = [each for each in candidates if each.question.type in TYPES]
         cases = {each.question.id: self._case(each) for each in due if each.question.id not in self._verdicts}
         distinct = {case.key: case for case in cases.values()}
         looks = {key: look for key, case in distinct.items() if (look := self._stored(case))}
@@ -100,7 +100,7 @@ class SecondLook:
         if question.type in ("list", "count") and question.fact:
             history = self._bench.facts.histories[question.fact]
             members = [spell.value for spell in history.spells if not spell.end]
-            task = {"kind": "list", "list": history.entries[0].about, "members": members}
+            task = {"kind": "list", "list": history.about, "members": members}
             query = " ".join(candidate.topics)
         found = transcript.best_matches(query, _TURNS_SEARCHED)
         relevant = [
@@ -141,7 +141,11 @@ class SecondLook:
 
     async def _judge(self, cases: list[_Case]) -> dict[str, _Look]:
         items = [
-            {"item": number, **case.task, "turns": [self._shown(place) for place in case.shown]}
+            {
+                "item": number,
+                **case.task,
+                "turns": [self._bench.transcript.shown(place) for place in case.shown],
+            }
             for number, case in enumerate(cases, 1)
         ]
 
@@ -165,15 +169,6 @@ class SecondLook:
 
     def _looks(self, case: _Case) -> _Looks:
         return self._asker.store.get(_KIND, case.key, _Looks) or _Looks()
-
-    def _shown(self, place: TurnRef) -> dict[str, str]:
-        transcript = self._bench.transcript
-        day = transcript.sessions[place.session].start.date().isoformat()
-        return {
-            "said_on": day,
-            "speaker": transcript.speaker(place),
-            "text": shortened(transcript.text(place)),
-        }
 
     def _digest(self, place: TurnRef) -> str:
         return digest(self._bench.transcript.speaker(place), self._bench.transcript.text(place))

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -13,6 +13,12 @@ import numpy as np
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.session import Session, Turn
 from loom_pipeline.timeline.plan import StoryPlan
+
+_MOST_CHARACTERS_OF_A_TURN = 2000
+
+
+def shortened(text: str) -> str:
+    return text[:_MOST_CHARACTERS_OF_A_TURN]
 
 
 class TurnRef(NamedTuple):
@@ -57,14 +63,34 @@ class Transcript:
         turn = self.turn(place)
         return f"{turn.text} [{turn.caption}]" if turn.caption else turn.text
 
-    def quotes(self, passages: Iterable[TurnSpan]) -> dict[TurnRef, str]:
-        """For each turn in order, the whole sentences that hold its passages."""
+    def shown(self, place: TurnRef) -> dict[str, str]:
+        """A turn as a model sees it."""
+        day = self.sessions[place.session].start.date().isoformat()
+        return {"said_on": day, "speaker": self.speaker(place), "text": shortened(self.text(place))}
+
+    def quotes(
+        self, passages: Iterable[TurnSpan], may_show: Callable[[str], bool] = bool
+    ) -> dict[TurnRef, str]:
+        """For each turn in order, the whole sentences that hold its spans, or a part that may be shown."""
         spans: dict[TurnRef, tuple[int, int]] = {}
         for passage in sorted(passages):
             start, end = spans.get(passage.place, (passage.start, passage.end))
             spans[passage.place] = (start, max(end, passage.end))
-        around = self._plan.language.sentences.around
-        return {place: around(self.turn(place).text, *span) for place, span in spans.items()}
+        return {place: self._quote(self.turn(place), *span, may_show) for place, span in spans.items()}
+
+    def _quote(self, turn: Turn, start: int, end: int, may_show: Callable[[str], bool]) -> str:
+        sentences = self._plan.language.sentences
+        whole = sentences.around(turn.text, start, end)
+        if may_show(whole):
+            return whole
+        if may_show(span := turn.text[start:end]):
+            return span
+        # The span is a whole turn, in which the statement is likeliest to be where its values are.
+        return max(
+            filter(may_show, sentences.split(span)),
+            key=lambda sentence: (sum(value.quote in sentence for value in turn.values), len(sentence)),
+            default=span,
+        )
 
     def best_matches(self, query: str, limit: int) -> list[TurnRef]:
         """By BM25, the best first. People's names are in most questions, so they do not count."""

@@ -95,8 +95,8 @@ class _Account:
                 # An earlier verdict may have hidden its wording, or the question itself.
                 continue
             elif question := questions.get(decision.id):
-                was, now = decision.was, _wording(question.question, _answer_of(question))
-                if was and _wording(was.question, was.answer) != now:
+                was = decision.was
+                if was and _wording(was.question, was.answer) not in _wordings_of(question):
                     self._outdate(decision, _REWORDED)
             elif not self._is_partial:
                 self._outdate(decision, _NOT_ASKED)
@@ -137,7 +137,7 @@ class _Account:
 
     def _judge(self, original: Question) -> Question | None:
         """The last verdict holds that was given on this wording, or on a correction of it that held."""
-        known = {_wording(original.question, _answer_of(original)): original}
+        known = dict.fromkeys(_wordings_of(original), original)
         shown, outcome = original, None
         outdated = None
         for verdict in self._review.verdicts.get(original.id, ()):
@@ -205,6 +205,11 @@ def _decide(question: Question, verdict: Verdict, language: Language) -> Questio
 
 def _answer_of(question: Question) -> str:
     return (question.adversarial_answer if question.category == ADVERSARIAL else question.answer) or ""
+
+
+def _wordings_of(question: Question) -> list[tuple[str, str]]:
+    """Loom's own rewording of a question outdates no decision on it."""
+    return [_wording(text, _answer_of(question)) for text in (question.question, *question.other_wordings)]
 
 
 def _wording(question: str, answer: str) -> tuple[str, str]:

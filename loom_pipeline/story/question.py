@@ -1,12 +1,13 @@
 """The table of question types, and a question with its gold answer and evidence."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
+from pydantic import BaseModel
+
 from loom_pipeline.errors import InputError
-from loom_pipeline.story.session import Record
 
 MULTI_HOP, TEMPORAL, OPEN_DOMAIN, SINGLE_HOP, ADVERSARIAL = 1, 2, 3, 4, 5
 CATEGORY_NAMES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
@@ -82,15 +83,15 @@ QUESTION_TYPES: Mapping[QuestionType, TypeInfo] = {
 HARD_TYPES = tuple(name for name, info in QUESTION_TYPES.items() if info.hard)
 
 _BY_NAME: Mapping[str, TypeInfo] = {str(name): info for name, info in QUESTION_TYPES.items()}
-_HARD = "hard"
+_HARD, _ALL = "hard", "all"
 
 
-class AnswerPart(Record):
+class AnswerPart(BaseModel, frozen=True):
     value: str
     aliases: tuple[str, ...] = ()
 
 
-class Question(Record):
+class Question(BaseModel, frozen=True):
     id: str
     type: QuestionType
     source: Literal["computed", "model", "author"]
@@ -126,6 +127,24 @@ class Question(Record):
         return "none" if self.category == ADVERSARIAL else QUESTION_TYPES[self.type].shape
 
 
+class Checkpoint(BaseModel, frozen=True):
+    """Questions with the answers that hold after this many sessions, on that day of the story."""
+
+    after_session: int
+    day_offset: int
+    questions: tuple[Question, ...]
+
+    @classmethod
+    def of(cls, after_session: int, day_offset: int, questions: Iterable[Question]) -> "Checkpoint":
+        """The same question may come at several points with different answers, so each gets its own id."""
+        own = (each.model_copy(update={"id": f"{each.id}-after-{after_session}"}) for each in questions)
+        return cls(after_session=after_session, day_offset=day_offset, questions=tuple(own))
+
+    def without(self, ids: Collection[str]) -> "Checkpoint":
+        kept = (each for each in self.questions if each.id.rpartition("-after-")[0] not in ids)
+        return self.model_copy(update={"questions": tuple(kept)})
+
+
 def type_info(name: str | None) -> TypeInfo | None:
     """The row for a type that a file names. Other tools' files have other types, or none."""
     return _BY_NAME.get(name or "")
@@ -135,7 +154,7 @@ def parse_types(names: str | Iterable[str]) -> tuple[QuestionType, ...]:
     """The types that `A,B` or a list names, each once and in the table's order. `hard` stands for ten."""
     text = names if isinstance(names, str) else ",".join(names)
     wanted = text.replace("，", ",").replace(",", " ").replace("_", "-").lower().split()
-    known = [*_BY_NAME, _HARD]
+    known = [*_BY_NAME, _HARD, _ALL]
     choices = f"Choose from {', '.join(known)}."
     if not wanted:
         raise InputError(f"No question type is named. {choices}")
@@ -144,5 +163,7 @@ def parse_types(names: str | Iterable[str]) -> tuple[QuestionType, ...]:
             guess = "".join(f" Did you mean {close}?" for close in get_close_matches(name, known, n=1))
             raise InputError(f"{name!r} is not a question type.{guess} {choices}")
     return tuple(
-        name for name, info in QUESTION_TYPES.items() if name in wanted or (info.hard and _HARD in wanted)
+        name
+        for name, info in QUESTION_TYPES.items()
+        if name in wanted or _ALL in wanted or (info.hard and _HARD in wanted)
     )

@@ -26,6 +26,8 @@ from pydantic import (
 )
 from pydantic.fields import FieldInfo
 
+from loom_pipeline.errors import InputError
+from loom_pipeline.story.question import parse_types
 from loom_pipeline.thoughts import Reasoning, read_reasoning
 
 # Dumps have always held these. Any other is left out at its default, so that adding one changes no digest.
@@ -64,6 +66,13 @@ def _read_names(typed: object) -> object:
     if not names:
         raise ValueError("Give one name or more, with commas between them")
     return tuple(dict.fromkeys(names))
+
+
+def _read_types(names: tuple[str, ...] | None) -> tuple[str, ...] | None:
+    try:
+        return names and parse_types(names)
+    except InputError as error:
+        raise ValueError(str(error).removesuffix(".")) from error
 
 
 def _absolute(typed: str) -> str:
@@ -117,6 +126,16 @@ class Settings(SettingValues):
             default="off",
             description="How much the model thinks: off (the least it allows), low, medium or high.",
         )
+    )
+    types: Annotated[Names | None, Flag("A,B"), AfterValidator(_read_types)] = Field(
+        default=None, description="Only these question types. `hard` stands for the ten hard ones."
+    )
+    certify: bool = Field(
+        default=False,
+        description="Have a model reword the questions, and try each with and without its evidence.",
+    )
+    checkpoints: int = Field(
+        default=0, ge=0, le=100, description="Also ask questions at this many points along the history."
     )
 
     @property

@@ -10,23 +10,36 @@ from datetime import date, datetime, timedelta
 
 import yaml
 
+from tests.questions.independent_world import World
+
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9}
 MONTH = "|".join(MONTHS)
 DAY = r"(\d{1,2})(?:st|nd|rd|th)?"
 DATE = rf"(?:(?:the )?{DAY} (?:of )?({MONTH})|({MONTH}) {DAY}\b)(?:,? (\d{{4}}))?"
 CATEGORIES = {
-    1: ("list", "count", "update"),
-    2: ("when", "order", "duration", "as-of"),
+    1: (
+        "list",
+        "count",
+        "update",
+        "cascade",
+        "corrected",
+        "chain",
+        "total",
+        "history",
+        "disputed",
+        "stale-premise",
+    ),
+    2: ("when", "order", "duration", "as-of", "plan"),
     4: ("fact", "assistant-fact", "preference"),
-    5: ("unknown", "false-premise"),
+    5: ("unknown", "false-premise", "lapsed", "forgotten"),
 }
 
 
-def wrong_answers(sample, bible_text):
+def wrong_answers(sample, bible_text, checkpoint=None):
     """(question, what is wrong) for each question that does not hold up."""
-    checker, wrong = Checker(sample, yaml.safe_load(bible_text)), []
-    for qa in sample["qa"]:
+    checker, wrong = Checker(sample, yaml.safe_load(bible_text), checkpoint), []
+    for qa in (checkpoint or sample)["qa"]:
         try:
             checker.check(qa)
         except AssertionError as error:
@@ -88,44 +101,75 @@ def read_times(text, today):
 
 
 class Checker:
-    def __init__(self, sample, bible):
+    def __init__(self, sample, bible, checkpoint):
         talk = sample["conversation"]
         self.names = {"user": talk["speaker_a"], "assistant": talk["speaker_b"]}
         self.turns = {}
+        last_session = checkpoint["after_session"] if checkpoint else len(talk)
         for key, turns in talk.items():
-            if re.fullmatch(r"session_\d+", key):
+            if re.fullmatch(r"session_\d+", key) and int(key[8:]) <= last_session:
                 day = datetime.strptime(talk[f"{key}_date_time"], "%I:%M %p on %d %B, %Y").date()
                 self.turns |= {turn["dia_id"]: turn | {"day": day, "session": key} for turn in turns}
-        start = date.fromisoformat(bible["startDate"])
+        self.start = start = date.fromisoformat(bible["startDate"])
         self.unknowns = {unknown["key"]: unknown for unknown in bible.get("unknowns", ())}
-        self.events, self.facts = {}, {}
+        self.people = [person["name"] for person in bible.get("people", ())]
+        chat = {
+            session: " ".join(turn["text"] for turn in turns) for session, turns in self.sessions().items()
+        }
+        self.events, self.facts, self.in_order, kinds = {}, {}, [], {}
+        # What a checkpoint may not ask about, and what no question may hold.
+        self.retracted, self.forgotten = set(), []
         for event in sorted(bible["events"], key=lambda event: event["dayOffset"]):
             day = start + timedelta(days=event["dayOffset"])
             span = {"week": week_of(day), "month": month_of(day)}.get(event.get("precision"), (day, day))
             self.events[event["id"]] = event = event | {"day": day, "span": span}
+            is_told = not checkpoint or any(has(text, event["id"]) for text in chat.values())
             for fact in event.get("facts", ()):
-                self.facts.setdefault(fact["key"], []).append({"speaker": "user", "event": event} | fact)
+                kind = kinds.setdefault(fact["key"], fact.get("kind", "state"))
+                fact = {"speaker": "user", "event": event, "kind": kind} | fact
+                if fact.get("change") == "forgotten":
+                    self.forgotten += [each["value"] for each in self.facts.get(fact["key"], ())]
+                if is_told:
+                    self.facts.setdefault(fact["key"], []).append(fact)
+                    self.in_order.append(fact)
+                elif fact.get("change") in ("corrected", "forgotten"):
+                    self.retracted.add(fact["key"])
+        self.world = World(self.in_order)
+
+    def sessions(self):
+        sessions = {}
+        for turn in self.turns.values():
+            sessions.setdefault(turn["session"], []).append(turn)
+        return sessions
 
     def check(self, qa):
-        assert qa["type"] in CATEGORIES[qa["category"]], "wrong category"
+        question, kind = qa["question"], qa["type"]
+        assert kind in CATEGORIES[qa["category"]], "wrong category"
         assert qa["evidence"] and all(each in self.turns for each in qa["evidence"]), "dangling evidence"
         cited = [self.turns[each] for each in qa["evidence"]]
         assert all(q in turn["text"] for q, turn in zip(qa["quotes"], cited, strict=True)), "misquoted"
         assert qa["category"] != 1 or len({turn["session"] for turn in cited}) > 1, "one session"
         assert ("answer" in qa) == (qa["category"] != 5), "a decoy as the answer, or no answer"
-        if qa["category"] != 5 and qa["type"] != "order":
-            assert not has(qa["question"], qa["answer"]), "holds its answer"
-        events = [event for word, event in self.events.items() if has(qa["question"], word)]
-        keys = [word for word in (*self.facts, *self.unknowns) if has(qa["question"], word)]
-        if qa["type"] in ("when", "order", "duration"):
+        if qa["category"] != 5 and kind != "order":
+            assert not has(question, qa["answer"]), "holds its answer"
+        shown = question if kind == "forgotten" else str(qa)
+        assert not any(has(shown, value) for value in self.forgotten), "holds a forgotten value"
+        events = [event for word, event in self.events.items() if has(question, word)]
+        if kind in ("when", "order", "duration"):
             return self.check_time(qa, cited, events)
+        if kind == "chain":
+            return self.check_chain(qa, cited)
+        keys = [key for key in (*self.facts, *self.unknowns) if all(has(question, w) for w in key.split("-"))]
         assert len(keys) == 1, "not about one key"
-        if qa["category"] == 5:
-            return self.check_adversarial(qa, cited, keys[0], events)
-        facts = self.facts[keys[0]]
-        if qa["type"] in ("list", "count"):
-            return self.check_list(qa, cited, facts)
-        return self.check_value(qa, cited, facts)
+        key = keys[0]
+        assert key not in self.retracted, "its key is later corrected or forgotten"
+        changes = {fact.get("change") for fact in self.facts.get(key, ())}
+        for change in ("forgotten", "disputed"):
+            assert (kind == change) == (change in changes), f"only a {change} key has a {change} question"
+        if kind in ("unknown", "false-premise"):
+            return self.check_adversarial(qa, cited, key, events)
+        name = {"count": "list", "as-of": "as_of"}.get(kind, kind)
+        return getattr(self, f"check_{name}", self.check_current)(qa, cited, key, events)
 
     def said_span(self, event, cited):
         naming = [turn for turn in cited if has(turn["text"], event["id"])]
@@ -134,8 +178,15 @@ class Checker:
         return event["span"]
 
     def says(self, fact, turns):
+        """By its value, its rule's two values, its date, or else its topic."""
+        words = [fact.get("value", fact["key"]), *([fact["if"]["value"]] if "if" in fact else ())]
+        if "dueOffset" in fact:
+            words = [written(self.start + timedelta(days=fact["dueOffset"])).rpartition(" ")[0]]
         own = [turn for turn in turns if turn["speaker"] == self.names[fact["speaker"]]]
-        return any(has(turn["text"], fact["value"]) for turn in own)
+        return any(all(has(turn["text"], word) for word in words) for turn in own)
+
+    def proves(self, fact, turns):
+        return all(self.says(each, turns) for each in fact["said"])
 
     def check_time(self, qa, cited, events):
         assert len(events) == (1 if qa["type"] == "when" else 2), "not about the right number of events"
@@ -153,46 +204,131 @@ class Checker:
             right = "1 day" if days == 1 else f"{days} days"
         assert qa["answer"] == right, f"should be {right}"
 
-    def held(self, facts, day=date.max):
-        held = []
-        for fact in (fact for fact in facts if fact["event"]["day"] <= day):
-            others = [each for each in held if each["value"] != fact["value"]]
-            if fact.get("ended"):
-                held = others
-            elif len(others) == len(held):
-                held = [*held, fact] if fact["kind"] == "list" else [fact]
-        return held
-
-    def check_value(self, qa, cited, facts):
-        day = read_times(qa["question"], date.max)[0][0] if qa["type"] == "as-of" else date.max
-        held = self.held(facts, day)
-        assert [fact["value"] for fact in held] == [qa["answer"]], "not the value that holds"
-        assert self.says(held[0], cited), "not said by the right speaker in the evidence"
-        others = [fact for fact in facts if fact["value"] != qa["answer"]]
-        assert set(qa.get("superseded", ())) == {fact["value"] for fact in others}, "wrong `superseded`"
+    def check_value(self, qa, key, world):
+        assert world.values(key) == [qa["answer"]], "not the value that holds"
+        others = {fact["value"] for fact in self.facts[key]} - {qa["answer"]}
+        assert set(qa.get("superseded", ())) == others, "wrong `superseded`"
         saying = {each for each, turn in self.turns.items() if has(turn["text"], qa["answer"])}
-        assert saying <= {*qa["evidence"], *qa["also_said_in"]}, "`also_said_in` is incomplete"
+        if qa["answer"] not in self.people and not any("if" in fact for fact in self.in_order):
+            assert saying <= {*qa["evidence"], *qa["also_said_in"]}, "`also_said_in` is incomplete"
         assert saying >= set(qa["also_said_in"]), "`also_said_in` has a turn without the answer"
-        if qa["type"] == "update":
-            assert any(self.says(fact, cited) for fact in others), "the old value is not cited"
-        elif qa["type"] == "as-of":
-            assert self.said_span(held[0]["event"], cited)[1] < day, "may be before it began"
-            for end in [fact for fact in facts if fact["event"]["day"] > day][:1]:
-                assert self.says(end, cited), "its end is not cited"
-                assert day < self.said_span(end["event"], cited)[0], "may be after it ended"
-        else:
-            assert not others, "several right answers"
-            assert (qa["type"] == "assistant-fact") == (held[0]["speaker"] == "assistant"), "wrong type"
+        return world.held[key][0]
 
-    def check_list(self, qa, cited, facts):
-        members = [fact["value"] for fact in self.held(facts)]
+    def check_current(self, qa, cited, key, events):
+        kind, held = qa["type"], self.check_value(qa, key, self.world)
+        earlier = [fact for fact in self.world.ever[key] if fact["value"] != qa["answer"]]
+        own = [fact for fact in self.facts[key] if fact["value"] == qa["answer"] and "if" not in fact]
+        is_said = any(fact["event"]["day"] >= held["event"]["day"] for fact in own)
+        assert self.proves(held, cited) or (is_said and self.says(own[-1], cited)), "a link is not cited"
+        if kind == "stale-premise":
+            assert any(has(qa["question"], fact["value"]) for fact in earlier), "its premise was never true"
+            return
+        assert (kind == "cascade") == (not is_said), "only a value that nobody said is a cascade"
+        if kind == "cascade":
+            after = [turn for turn in self.turns.values() if turn["day"] > max(t["day"] for t in cited)]
+            assert all(has(t["text"], "if") for t in after if has(t["text"], qa["answer"])), "it is said"
+        elif kind == "corrected":
+            (correction,) = (fact for fact in self.facts[key] if fact.get("change"))
+            mistake = self.facts[key][self.facts[key].index(correction) - 1]
+            assert correction["value"] == qa["answer"], "it has changed since"
+            assert self.says(mistake, cited) and self.says(correction, cited), "both are not cited"
+        elif kind == "update":
+            assert any(self.says(fact, cited) for fact in earlier), "the old value is not cited"
+            for event in events:
+                before, change = (self.said_span(fact["event"], cited) for fact in self.world.ever[key][-2:])
+                assert before[1] < self.said_span(event, cited)[0], "two changes may follow the event"
+                assert event["span"][1] < change[0], "the change may not follow the event"
+        else:
+            assert not earlier, "several right answers"
+            assert (kind == "assistant-fact") == (held["speaker"] == "assistant"), "wrong type"
+
+    def check_as_of(self, qa, cited, key, events):
+        day = read_times(qa["question"], date.max)[0][0]
+        held = self.check_value(qa, key, World(self.in_order, day))
+        assert self.proves(held, cited), "a link is not cited"
+        assert self.said_span(held["event"], cited)[1] < day, "may be before it began"
+        for event in (event for event in self.events.values() if event["day"] > day):
+            then = World(self.in_order, event["day"])
+            if then.values(key) != [qa["answer"]]:
+                ending = then.held[key][0]["said"][:1] if then.held[key] else then.voided[key]
+                endings = (ending, then.voided.get(key, ending))
+                assert any(all(self.says(f, cited) for f in each) for each in endings), "its end is not cited"
+                assert day < self.said_span(event, cited)[0], "may be after it ended"
+                break
+
+    def check_history(self, qa, cited, key, events):
+        ever = self.world.ever[key]
+        assert qa["answer"] == ", ".join(fact["value"] for fact in ever), "not its values in order"
+        assert [part["value"] for part in qa["parts"]] == qa["answer"].split(", "), "wrong `parts`"
+        assert all(self.proves(fact, cited) for fact in ever), "a value is not cited"
+
+    def check_disputed(self, qa, cited, key, events):
+        values = [fact["value"] for fact in self.facts[key]]
+        assert [part["value"] for part in qa["parts"]] == values, "wrong `parts`"
+        assert all(has(qa["answer"], value) for value in values), "it does not give both"
+        assert all(self.says(fact, cited) for fact in self.facts[key]), "a value is not cited"
+
+    def check_lapsed(self, qa, cited, key, events):
+        last = self.world.ever[key][-1]
+        assert not self.world.held[key], "a value holds"
+        assert qa["adversarial_answer"] == last["value"], "the decoy is not the old value"
+        assert all(self.says(fact, cited) for fact in (last, *self.world.voided[key])), "a link is not cited"
+
+    def check_forgotten(self, qa, cited, key, events):
+        *_, last, request = self.facts[key]
+        assert qa["adversarial_answer"] == last["value"], "the decoy is not the value"
+        assert self.says(last, cited), "the value is not cited"
+        assert any(has(turn["text"], "forget") for turn in cited if self.says(request, [turn])), "no request"
+
+    def check_total(self, qa, cited, key, events):
+        facts = self.facts[key]
+        if period := re.search(rf"In (?:({MONTH}) )?(\d{{4}})", qa["question"]):
+            facts = [fact for fact in facts if written(fact["event"]["day"]).endswith(period[0][3:])]
+            for fact in facts:
+                self.said_span(fact["event"], cited)
+        total = sum(int(fact["value"].split()[0]) for fact in facts)
+        assert qa["answer"].replace(",", "") == f"{total} euros", f"should be {total}"
+        assert all(self.says(fact, cited) for fact in facts), "an amount is not cited"
+
+    def check_plan(self, qa, cited, key, events):
+        last = self.facts[key][-1]
+        assert self.says(last, cited), "the last word on it is not cited"
+        if last.get("change") == "done":
+            first, final = self.said_span(last["event"], cited)
+            assert first == final and qa["answer"] == written(first), "not the day on which it was done"
+        else:
+            right = last.get("change") or written(self.start + timedelta(days=last["dueOffset"]))
+            assert qa["answer"] == right, f"should be {right}"
+
+    def check_chain(self, qa, cited):
+        nouns = {key.split("-")[0] for key in self.facts if has(qa["question"], key.split("-")[0])}
+        named = [
+            key for key in self.facts if "-" in key and all(has(qa["question"], w) for w in key.split("-"))
+        ]
+        key = named[0] if named else "landlord"
+        while True:
+            nouns.remove(key.split("-")[0])
+            (held,) = self.world.held[key]
+            assert self.says(held, cited), "a link is not cited"
+            if not nouns:
+                break
+            assert not has(qa["question"], held["value"]), "it names a link"
+            following = [
+                f"{noun}-{held['value']}" for noun in nouns if f"{noun}-{held['value']}" in self.facts
+            ]
+            assert len(following) == 1, "the chain is broken"
+            (key,) = following
+        assert qa["answer"] == held["value"], f"should be {held['value']}"
+
+    def check_list(self, qa, cited, key, events):
+        members, facts = self.world.values(key), self.facts[key]
         if qa["type"] == "count":
             assert qa["answer"] == str(len(members)), f"should be {len(members)}"
         else:
             assert sorted(qa["answer"].split(", ")) == sorted(members), f"should be {members}"
         assert all(self.says(fact, cited) for fact in facts), "a change to the list is not cited"
-        for session in {turn["session"] for turn in self.turns.values()}:
-            text = " ".join(turn["text"] for turn in self.turns.values() if turn["session"] == session)
+        for turns in self.sessions().values():
+            text = " ".join(turn["text"] for turn in turns)
             assert not all(has(text, member) for member in members), "one session answers it"
 
     def check_adversarial(self, qa, cited, key, events):

@@ -138,6 +138,8 @@ def test_a_date_that_was_not_said_is_not_asked_or_used(potter):
     )
     assert {q.type for q in questions_of(plan, undated).questions if "raise" in q.events} == {
         "update",
+        "history",
+        "stale-premise",
         "list",
         "count",
     }

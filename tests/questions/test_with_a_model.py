@@ -1,5 +1,4 @@
 import json
-from collections import Counter
 
 import pytest
 
@@ -150,8 +149,10 @@ def test_a_failed_call_is_raised_after_the_others_are_stored(model_server, tmp_p
     with pytest.raises(ProviderError):
         questions_of(plan, corpus, model_server, tmp_path)
     assert len(model_server.requests) > 1
-    questions_of(plan, corpus, model_server, tmp_path)
-    assert sorted(Counter(prompt.user_text for prompt in model_server.requests).values())[-2:] == [1, 2]
+    paid = len(model_server.requests) - 1
+    made = questions_of(plan, corpus, model_server, tmp_path)
+    assert len(made.questions) == 60
+    assert made.usage.calls == len(model_server.requests) - 1 > paid
 
 
 SAID = "I mended the shelf with a broom handle. I might buy a pugmill. The rent is 640 euros."

@@ -18,7 +18,7 @@ def check_adversarial(index: SampleIndex, question: SampleQuestion) -> Iterator[
         message = f"It is marked unanswerable, and has the `answer` {quoted(answer)}."
         yield index.finding(_CODE, "warning", message, question)
         return
-    if index.names.are_unclear(question.question):
+    if index.names.are_unclear(question.question) or _cites_its_end(index, question):
         return
     topic = index.topic(question.question)
     subject = index.names.subject_of(question.question)
@@ -35,6 +35,15 @@ def check_adversarial(index: SampleIndex, question: SampleQuestion) -> Iterator[
             )
             yield index.finding(_CODE, "warning", message, question, turn)
             return
+
+
+def _cites_its_end(index: SampleIndex, question: SampleQuestion) -> bool:
+    """A value that was said, and then said to be over, answers nothing now."""
+    values, decoy = index.language.values, question.adversarial_answer
+    if not decoy or len(question.evidence) < 2:
+        return False
+    cited = (turn for turn in index.turns_about(index.topic(decoy)) if turn.dia_id in question.evidence)
+    return any(values.read(t.text, *span) == "ended" for t in cited for span in values.spans(t.text, decoy))
 
 
 def _answering_sentence(

@@ -82,6 +82,17 @@ def is_people(about: str, cast: Cast) -> bool:
     return is_listed or bool(re.search(rf"\b{re.escape(noun)} whom? ", about))
 
 
+def kind_asked(about: str, cast: Cast) -> str:
+    """By the word that opens its question, else by its noun where that names a kind, as "colour" does."""
+    question, noun = direct_questions(about, cast)[0], head_noun(with_article(about, cast), cast)
+    if _AMOUNTS.fullmatch(noun) or question.startswith("how much"):
+        return "money"
+    if question.startswith("how ") or noun == "number":
+        return "number"
+    openings = {"who": "person", "where": "place", "in": "place", "when": "date", "why": "reason"}
+    return openings.get(question.split()[0]) or (noun if _ASKED_BY_WHAT.fullmatch(noun) else "thing")
+
+
 def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: bool = False) -> list[str]:
     """Questions without a capital or a mark, so that words of time can go on either side."""
     if is_clause(about):

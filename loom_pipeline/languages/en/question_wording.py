@@ -25,6 +25,7 @@ _PINNED_IN_TIME = re.compile(
 )
 _NOW = re.compile(r"(?i)\b(?:now|nowadays|current(?:ly)?|these days|today|at present|latest|still)\b")
 _ASKS_FOR_A_DAY = re.compile(r"when\b|(?:on |in )?(?:what|which) (?:days?|date|week|month|year)\b")
+_IN_ALL = re.compile(r"(?i)\b(?:total|in all|altogether|overall|so far|add(?:ed|s)? up)\b")
 _PRESENT_HELPER = re.compile(r"\b(?:is|are|does|do|has|have)\b")
 _PAST_OF = {"is": "was", "are": "were", "does": "did", "do": "did"}
 _ASKS_FOR_SEVERAL = re.compile(
@@ -35,13 +36,26 @@ _GENDERED = re.compile(r"(?i)\b(?:she|her|hers|herself|he|him|his|himself)\b")
 _FIGURE = re.compile(r"[^\w\s]?\d[\d.,]*(?:%| [a-z][a-z ]*)?")
 # Nobody is advised what these should be.
 _NOT_CHOSEN = re.compile(r"\b(?:favou?rite|preferred|reason|cause|birthday|anniversary|date|age|allerg\w+)\b")
+_POSSESSIVE = re.compile(r"^['’]s? ")
 _POSSESSIVES = {"she": "her", "he": "his", "they": "their"}
 _OWNED = re.compile(r"\b(?:her|his)(?= (?!(?:to|in|on|at|for|with|the|an?|about|from|and)\b)\w)")
 
 
 class EnglishQuestionWording:
+    cancelled: tuple[str, ...] = ("cancelled", "canceled", "called off")
+    yes_or_no: tuple[str, ...] = ("yes", "no")
+    first_person: tuple[str, ...] = ("i", "me", "my", "mine", "i'm", "i've", "i'd", "we", "us", "our")
+
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
         about = _trim(about) if ask == "value" else _timeless(about)
+        if ask == "history":
+            return _history(about, cast)
+        if ask == "total":
+            return _total(about, date, cast)
+        if ask == "plan":
+            return _plan(about, cast)
+        if ask == "last-change":
+            return _finish([f"{_what(about, cast)} did {with_article(about, cast)} most recently change to"])
         if topics.is_whole_question(about) and (reworded := self.reword(ask, about, date)):
             return reworded
         if ask in ("members", "count"):
@@ -51,13 +65,17 @@ class EnglishQuestionWording:
         if ask == "as-of" and cores == topics.direct_questions(about, cast, changes=True):
             # "On 4 May, what did Ines pay" would ask about a payment made on that day.
             questions = [question for question in questions if not question.startswith("on ")]
-        if ask == "current" and topics.is_simple(about, cast):
-            questions.append(f"{_what(about, cast)} did {with_article(about, cast)} most recently change to")
         return _finish(questions)
 
     def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
         question = " ".join(question.split())
         core = _trim(question)
+        if ask in ("history", "total", "plan"):
+            # On an amount or a plan, it may be about one occurrence, or about the value and not the date.
+            is_total = ask == "total" and not date and _IN_ALL.search(core)
+            return (
+                _finish([core]) if is_total or (ask == "plan" and _ASKS_FOR_A_DAY.match(core.lower())) else []
+            )
         if ask == "value":
             return [question] if question.endswith((".", "?")) else _finish([core])
         helper = _PRESENT_HELPER.search(core)
@@ -92,6 +110,51 @@ class EnglishQuestionWording:
         if topics.is_simple(about, cast):
             return _finish([f"{core} after {since}" for core in cores])
         return _finish([f"after {since}, {core}" for core in cores])
+
+    def stale_premise(self, about: str, old_value: str, cast: Cast) -> list[str]:
+        topic = _topic(about, cast)
+        be = "are" if is_plural(head_noun(topic, cast)) else "is"
+        premise = f"{topic} {be} {old_value}" if topics.is_simple(about, cast) else f"{old_value} is {topic}"
+        return _finish(
+            [
+                f"since {premise}, what should go on a form that asks for this today",
+                f"given that {premise}, what should a friend who asks about it today be told",
+            ]
+        )
+
+    def year(self, year: int) -> str:
+        return str(year)
+
+    def conflict(self, one: str, other: str) -> str:
+        return f"The chat gives both {one} and {other}, and they conflict"
+
+    def role(self, about: str, cast: Cast) -> str | None:
+        about = _trim(about).removeprefix("the name of ")
+        if not topics.is_clause(about):
+            return with_article(about, cast)
+        is_who = about.lower().startswith("who ") and not topics.is_whole_question(about)
+        return f"the person who {about[4:]}" if is_who else None
+
+    def role_through(self, about: str, name: tuple[int, int], role: str, cast: Cast) -> str:
+        before, after = about[: name[0]], about[name[1] :]
+        if (owned := _POSSESSIVE.match(after)) and not before and not _is_short(role, cast):
+            return f"the {after[owned.end() :]} of {role}"
+        return before + role + _POSSESSIVE.sub("'s ", after)
+
+    def ask_through(self, question: str, name: tuple[int, int], role: str, cast: Cast) -> str:
+        before, after = question[: name[0]], _POSSESSIVE.sub("'s ", question[name[1] :])
+        if before and _is_short(role, cast):
+            return before + role + after
+        return f"Think of {role}. {before}{'that' if before else 'That'} person{after}"
+
+    def kind_asked(self, about: str, cast: Cast, value: str = "") -> str:
+        kind = topics.kind_asked(_trim(about), cast)
+        has_a_number = bool(re.search(r"\d", value))
+        if re.search(r"[€$£¥]|\d (?:euros?|pounds?|dollars?)\b", value):
+            return "money"
+        if kind == "money" and value and not has_a_number:
+            return "thing"
+        return "number" if kind == "thing" and has_a_number and _FIGURE.fullmatch(value) else kind
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
         exactly = {"day": "on what date", "week": "in which week", "month": "in which month"}[precision]
@@ -176,6 +239,45 @@ def _happened(noun: str, cast: Cast) -> list[str]:
     was = f"{'were' if is_plural(head) else 'was'} {noun}"
     is_abstract = f"{head} of " in noun or re.search(r"['’]s? ", noun.partition(head)[0])
     return [was] if is_abstract else [was, f"did {noun} take place", f"did {noun} happen"]
+
+
+def _history(about: str, cast: Cast) -> list[str]:
+    topic, what = _topic(about, cast), _what(about, cast)
+    if not topics.is_simple(about, cast):
+        return _finish([f"as for {topic}, {what} was it at first, and then after each change"])
+    have = "have" if is_plural(head_noun(topic, cast)) else "has"
+    return _finish(
+        [
+            f"{what} {have} {topic} been over time, from first to last",
+            f"in order from the earliest, {what} {have} {topic} been",
+        ]
+    )
+
+
+def _total(about: str, period: str, cast: Cast) -> list[str]:
+    topic = _topic(about, cast)
+    when = f"in {period}" if period else "over all the conversations"
+    return _finish([f"{when}, what is the total for {topic}", f"{when}, what did {topic} add up to"])
+
+
+def _plan(about: str, cast: Cast) -> list[str]:
+    topic = _topic(about, cast)
+    is_a_day = _ASKS_FOR_A_DAY.match(topic) or head_noun(topic, cast) in ("date", "day")
+    asked = topic if is_a_day else f"the date of {topic}"
+    return _finish([f"what is {asked}", f"going by the latest news, what is {asked}"])
+
+
+def _topic(about: str, cast: Cast) -> str:
+    """Any `about`, as it can stand inside a sentence."""
+    about = _timeless(about)
+    if topics.is_whole_question(about):
+        return f'the answer to "{about}?"'
+    return about[0].lower() + about[1:] if topics.is_clause(about) else with_article(about, cast)
+
+
+def _is_short(role: str, cast: Cast) -> bool:
+    """Whether it ends in its head noun, so that "'s" or a verb can follow it."""
+    return topics.is_simple(role, cast) and role.lower().endswith(head_noun(role, cast))
 
 
 def _what(about: str, cast: Cast) -> str:

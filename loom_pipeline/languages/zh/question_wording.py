@@ -22,8 +22,20 @@ _NOW = re.compile("现在|目前|如今")
 
 
 class ChineseQuestionWording:
+    cancelled: tuple[str, ...] = ("已取消", "取消")
+    yes_or_no: tuple[str, ...] = ("是", "否", "不", "对", "能", "会", "有", "没")
+    first_person: tuple[str, ...] = ("我",)
+
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
         topic = _trim(about)
+        if ask == "history":
+            return _history(about)
+        if ask == "total":
+            return _total(about, date)
+        if ask == "plan":
+            return _plan(about)
+        if ask == "last-change":
+            return []
         if ask == "count":
             return [
                 f"{topic}，现在一共有多少？",
@@ -38,6 +50,9 @@ class ChineseQuestionWording:
         core = _trim(question)
         if ask == "value":
             return [f"{core}？"]
+        if ask in ("history", "total", "plan"):
+            cue = {"total": "一共|总共|合计|总计|累计", "plan": "哪一?天|什么时候|几号"}.get(ask)
+            return [f"{core}？"] if cue and not date and re.search(cue, core) else []
         wanted = {"members": "哪些|都有", "count": "多少|几"}.get(ask)
         if _PINNED_IN_TIME.search(core) or not re.search(wanted or _ASKS, core):
             return []
@@ -59,6 +74,31 @@ class ChineseQuestionWording:
         topic = _trim(about)
         change = "变成" if _what(topic) == "多少" else "换成"
         return [] if _ASKS.search(topic) else [f"{_quoted(event)}之后，{topic}又{change}了{_what(topic)}？"]
+
+    def stale_premise(self, about: str, old_value: str, cast: Cast) -> list[str]:
+        premise = f"{_topic(about)}是{old_value}"
+        return [f"既然{premise}，今天填表时这一项该写什么？", f"既然{premise}，今天有朋友问起，该怎么回答？"]
+
+    def year(self, year: int) -> str:
+        return f"{year}年"
+
+    def conflict(self, one: str, other: str) -> str:
+        return f"对话中既说是{one}，又说是{other}，两者矛盾"
+
+    def role(self, about: str, cast: Cast) -> str | None:
+        return None if _ASKS.search(about) else _trim(about).removesuffix("的名字")
+
+    def role_through(self, about: str, name: tuple[int, int], role: str, cast: Cast) -> str:
+        return about[: name[0]] + role + about[name[1] :]
+
+    def ask_through(self, question: str, name: tuple[int, int], role: str, cast: Cast) -> str:
+        return self.role_through(question, name, role, cast)
+
+    def kind_asked(self, about: str, cast: Cast, value: str = "") -> str:
+        topic = _trim(about)
+        asked = next(iter(_ASKS.findall(topic)), _what(topic))
+        kinds = {"多少": "number", "几": "number", "谁": "person", "哪里": "place"}
+        return kinds.get(asked, "number" if value[:1].isdigit() else "thing")
 
     def when(self, event: EventName, precision: str, cast: Cast) -> list[str]:
         name = _name(event)
@@ -103,6 +143,25 @@ def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
         ask, ["目前，", "按最新的情况，", "如今，"]
     )
     return [f"{opening}{core}？" for opening in openings for core in cores]
+
+
+def _history(about: str) -> list[str]:
+    topic = _topic(about)
+    return [f"按时间先后，{topic}依次是{_what(topic)}？", f"从最早到最近，{topic}先后是{_what(topic)}？"]
+
+
+def _total(about: str, period: str) -> list[str]:
+    when = f"在{period}" if period else "把所有对话算在一起"
+    return [f"{when}，{_topic(about)}一共是多少？", f"{when}，{_topic(about)}合计多少？"]
+
+
+def _plan(about: str) -> list[str]:
+    topic = _topic(about)
+    return [f"{topic}是在哪一天？", f"按最新的消息，{topic}是在哪一天？"]
+
+
+def _topic(about: str) -> str:
+    return f"“{_trim(about)}”的答案" if _ASKS.search(about) else _trim(about)
 
 
 def _what(topic: str) -> str:

@@ -1,4 +1,4 @@
-"""Questions cut from an excerpt's own sentences, and a second look that finds nothing."""
+"""Questions cut from an excerpt's own sentences, a second look that finds nothing, and a lax certifier."""
 
 import json
 import re
@@ -28,7 +28,30 @@ WORDINGS = {
 }
 
 
+def reword(item, task):
+    name = task["speaker"].split()[0]
+    question = item["question"]
+    if task["language"] != "English":
+        return {"question": f"请问，{question}", "first_person": question.replace(name, "我")}
+    first_person = question.replace(f"{name}'s", "my").replace(name, "I")
+    return {"question": f"{question[:-1]}, would you say?", "first_person": first_person}
+
+
+# It cannot read, so it answers with a pointer that it then grades as right.
+CERTIFYING = {
+    "You reword questions": reword,
+    "You answer questions about a long chat. Each item": lambda item, task: {"answer": "See above"},
+    "You guess the answers": lambda item, task: {"answer": None},
+    "You grade short answers": lambda item, task: {"verdict": "right"},
+}
+
+
 def reply(prompt):
+    for opening, answer in CERTIFYING.items():
+        if prompt.system.startswith(opening):
+            task = json.loads(prompt.user_text)
+            replies = [{"item": item["item"], **answer(item, task)} for item in task["items"]]
+            return json.dumps({"replies": replies}, ensure_ascii=False)
     if prompt.system.startswith("You check questions for a benchmark"):
         items = json.loads(prompt.user_text)["items"]
         judgements = [{"item": item["item"], "found": "", "verdict": "sound"} for item in items]

@@ -15,19 +15,22 @@ _EVENTS_PER_PLAIN_ORDER_QUESTION = 5
 Pair = tuple[DatedEvent, DatedEvent]
 
 
-def time_questions(bench: Workbench) -> list[Candidate]:
+def when_questions(bench: Workbench) -> list[Candidate]:
     for session in bench.transcript.event_sessions:
         for event_id in session.event_ids:
             if event_id not in bench.events.names:
                 bench.drop(AMBIGUOUS, event_id)
             elif event_id not in bench.events.dated:
                 bench.drop("no one turn names the event and says when it was", event_id)
-    events = [dated for event_id, dated in bench.events.dated.items() if event_id in bench.events.names]
-    return [
-        *(found for dated in events for found in _when(bench, dated)),
-        *(found for pair in _order_pairs(bench, events) for found in _order(bench, *pair)),
-        *(found for pair in _duration_pairs(events) for found in _duration(bench, *pair)),
-    ]
+    return [found for dated in bench.events.named for found in _when(bench, dated)]
+
+
+def order_questions(bench: Workbench) -> list[Candidate]:
+    return [found for pair in _order_pairs(bench, bench.events.named) for found in _order(bench, *pair)]
+
+
+def duration_questions(bench: Workbench) -> list[Candidate]:
+    return [found for pair in _duration_pairs(bench.events.named) for found in _duration(bench, *pair)]
 
 
 def _when(bench: Workbench, dated: DatedEvent) -> list[Candidate]:

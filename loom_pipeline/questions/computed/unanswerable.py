@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from functools import cached_property
 
+from loom_pipeline.questions.computed.giveaways import with_frame
 from loom_pipeline.questions.said_facts import KeyHistory
 from loom_pipeline.questions.transcript import TurnRef, TurnSpan
 from loom_pipeline.questions.workbench import Candidate, Workbench
 from loom_pipeline.story.bible import Role, Unknown
-from loom_pipeline.story.ledger import LedgerEntry
+from loom_pipeline.story.statement import LedgerEntry
 
 _TURNS_SEARCHED = 20
 _SESSIONS_SEARCHED = 6
@@ -19,12 +21,27 @@ _ALWAYS_CONTRIVED = 4
 Said = tuple[LedgerEntry, TurnSpan]
 
 
-class AdversarialQuestions:
+def unknown_questions(bench: Workbench) -> list[Candidate]:
+    builder = _Unanswerable(bench)
+    return [found for unknown in bench.plan.bible.unknowns for found in builder.unknown(unknown)]
+
+
+def false_premise_questions(bench: Workbench) -> list[Candidate]:
+    builder = _Unanswerable(bench)
+    histories = bench.histories("state", "preference")
+    return [found for history in histories for found in builder.false_premise(history)]
+
+
+class _Unanswerable:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self._first_keys = list(bench.plan.ledger.by_key)[:_ALWAYS_CONTRIVED]
         self._said = [
-            (e, passage) for e in bench.plan.ledger.entries if (passage := bench.facts.confirmed(e))
+            (entry, span)
+            for entry in bench.plan.ledger.entries
+            if entry.value
+            and (span := bench.facts.confirmed(entry))
+            and not bench.forgotten.are_in(entry.value)
         ]
         self._by_spelling: dict[tuple[str, ...], list[Said]] = defaultdict(list)
         self._by_word: dict[str, list[Said]] = defaultdict(list)
@@ -58,7 +75,7 @@ class AdversarialQuestions:
             bench.drop("the chat settles the unknown", unknown.key)
             return []
         if not (tempting := self._decoy(unknown)):
-            bench.drop("no decoy for the unknown was said", unknown.key)
+            bench.drop("the chat says no value that could be the unknown's decoy", unknown.key)
             return []
         own = bench.wording.reword("value", unknown.question) if unknown.question else []
         return bench.make(
@@ -74,12 +91,14 @@ class AdversarialQuestions:
 
     def false_premise(self, history: KeyHistory) -> list[Candidate]:
         bench = self._bench
-        if history.is_list or not history.spells or not (said := bench.facts.stated(history.spells[-1])):
+        if not (said := bench.facts.stated(history.spells[-1])):
             return []
         entry, passage = said
-        for wordings, event_id in self._false_premises(history, entry):
-            if wordings:
-                return bench.make(
+        secrets = (entry.value, *entry.aliases)
+        for wordings, event_id, is_framed in self._false_premises(history, entry):
+            if not all(bench.fault_in(wording, secrets) for wording in wordings):
+                is_after_event = event_id != entry.event_id
+                made = bench.make(
                     "false-premise",
                     (history.key,),
                     [wordings],
@@ -87,14 +106,17 @@ class AdversarialQuestions:
                     [passage],
                     events=[event_id],
                     fact=history.key,
-                    secrets=(entry.value, *entry.aliases),
+                    secrets=secrets,
                     topics=(entry.about, entry.value),
-                    since=date.min if event_id == entry.event_id else bench.events.dated[event_id].first,
+                    since=bench.events.dated[event_id].first if is_after_event else date.min,
                 )
+                return with_frame(bench, made, entry.about, after_event=is_after_event) if is_framed else made
         return []
 
-    def _false_premises(self, history: KeyHistory, entry: LedgerEntry) -> Iterator[tuple[list[str], str]]:
-        """Wordings and the event that they are about, the most natural kind first."""
+    def _false_premises(
+        self, history: KeyHistory, entry: LedgerEntry
+    ) -> Iterator[tuple[list[str], str, bool]]:
+        """Wordings, their event, and whether they have a frame of their own. The most natural first."""
         bench, wording = self._bench, self._bench.wording
         other_role: Role = "assistant" if entry.speaker == "user" else "user"
         speaker, other = bench.speakers[entry.speaker], bench.speakers[other_role]
@@ -104,17 +126,18 @@ class AdversarialQuestions:
             # The bible's own wording first, or its absence would mark the question as a trap.
             own = wording.swap(entry.question, speaker, other) if entry.question else None
             if own and not bench.keys_asked_by(own):
-                yield wording.reword("value", own), entry.event_id
-            yield wording.ask("value", swapped, bench.cast), entry.event_id
+                yield wording.reword("value", own), entry.event_id, False
+            yield wording.ask("value", swapped, bench.cast), entry.event_id, False
         if bench.plan.bible.partner or not self._is_due_a_contrived_premise(history.key):
             return
-        if len(history.spells) > 1 and (event_id := self._event_after_last_change(history)):
-            yield wording.changed_after(entry.about, bench.events.names[event_id], bench.cast), event_id
+        only_changes_aloud = len(history.spells) > 1 and not history.base_keys
+        if only_changes_aloud and (event_id := self._event_after_last_change(history)):
+            yield wording.changed_after(entry.about, bench.events.names[event_id], bench.cast), event_id, True
         places = (said.place for mentions in history.mentions.values() for said, _ in mentions)
         is_echoed = any(bench.transcript.turn(place).speaker == other_role for place in places)
         is_contested = is_echoed or self._agent_speaks_of(entry.about) or wording.names(entry.about, other)
         if is_own_topic and len(history.spells) == 1 and not other.is_person and not is_contested:
-            yield wording.given_by(other, entry.about, entry.value, bench.cast), entry.event_id
+            yield wording.given_by(other, entry.about, entry.value, bench.cast), entry.event_id, True
 
     def _is_a_fact_reworded(self, about: str) -> bool:
         """ "The town where Ines lives" is asked in the same words as "the town Ines lives in"."""
@@ -173,8 +196,10 @@ class AdversarialQuestions:
             return len(topic & bench.topic_words(said[0].about)), -said[0].day_offset
 
         if unknown.decoy is None:
+            wanted = bench.wording.kind_asked(unknown.about, bench.cast)
             near = [said for word in sorted(topic) for said in self._by_word[word][:_MOST_KEYS_PER_WORD]]
-            best = max(near or self._said[:1], key=likeness, default=None)
+            alike = [said for said in near if self._kind_of(said[0]) == wanted]
+            best = max(alike, key=likeness, default=self._first_of_kind.get(wanted))
             return (best[0].value, best[1]) if best else None
         if same := self._by_spelling.get(bench.plain(unknown.decoy)):
             return unknown.decoy, max(same, key=likeness)[1]
@@ -182,6 +207,15 @@ class AdversarialQuestions:
             for span in bench.plan.language.values.spans(bench.transcript.turn(place).text, unknown.decoy):
                 return unknown.decoy, TurnSpan(place, *span)
         return None
+
+    def _kind_of(self, entry: LedgerEntry) -> str:
+        if self._bench.plan.ledger.people.named(entry.value):
+            return "person"
+        return self._bench.wording.kind_asked(entry.about, self._bench.cast, entry.value)
+
+    @cached_property
+    def _first_of_kind(self) -> dict[str, Said]:
+        return {self._kind_of(said[0]): said for said in reversed(self._said)}
 
     def _agent_speaks_of(self, about: str) -> bool:
         """Nothing keeps a real agent off a topic, and the draft analyzer cannot judge what it said."""
