@@ -81,7 +81,9 @@ def _shortcuts(scores: dict[str, Any]) -> dict[str, str]:
         "Newest mention": f"answers {_count(newest)} questions about a current value ({newest['rate']:.0%})"
         if newest["of"]
         else "cannot be tried without questions about a current value, and the values that Loom records",
-        "Always abstaining": f"answers {_count(abstaining)} questions ({_figure(abstaining['rate'], '.0%')})",
+        "Always abstaining": f"answers {_count(abstaining)} questions ({abstaining['rate']:.0%})"
+        if abstaining["of"]
+        else "cannot be tried without the questions' categories",
     }
 
 

@@ -19,7 +19,7 @@ _Phrases = frozenset[tuple[str, ...]]
 
 
 def shortcut_scores(samples: Sequence[Sample]) -> dict[str, Any]:
-    questions = [question for sample in samples for question in sample.questions]
+    questions = [question for sample in samples for question in sample.questions if question.category]
     return {
         "wording_alone": _wording_alone(samples),
         "newest_mention": _share(outcome for sample in samples for outcome in _newest_mention(sample)),
