@@ -13,7 +13,7 @@ from loom_pipeline.pipeline.home import dagster_prefix
 from tests.model_server import ModelServer
 from tests.small_story import BIBLE, EDITED, is_screenwriting, misdating, model_environment, write_story
 from tests.system.browser import browser, page  # noqa: F401
-from tests.system.dagster_server import PROGRAMS, serving, wait_for
+from tests.system.dagster_server import PROGRAMS, serving
 
 pytestmark = pytest.mark.system
 
@@ -73,8 +73,9 @@ def test_each_story_has_a_group_and_a_broken_bible_shows_its_error(ui, page):  #
 def test_the_button_on_a_storys_job_writes_its_files_without_a_dialog(ui, folder, page):  # noqa: F811
     story = dagster_prefix("运河-boat")
     page.goto(f"{ui.url}/locations/loom/jobs/{story}")
-    page.get_by_role("button", name="Materialize all").click()
-    (run,) = wait_for(lambda: [run for run in ui.runs() if run["jobName"] == story], "the run")
+    with page.expect_response(re.compile("LaunchPipelineExecution"), timeout=90_000):
+        page.get_by_role("button", name="Materialize all").click()
+    (run,) = [run for run in ui.runs() if run["jobName"] == story]
     assert ui.ending(run["id"]) == "SUCCESS"
 
     out = folder / "published"

@@ -117,8 +117,8 @@ def mark_unwritten(instance: dg.DagsterInstance, groups: Sequence[StoryGroup]) -
     keys = [group.key("lint") for group in groups]
     events = instance.get_latest_materialization_events(keys)
     for key in (each for each in keys if not events.get(each)):
-        note = "No session has been checked yet. This entry belongs to no partition."
-        instance.report_runless_asset_event(dg.AssetMaterialization(key, note, partition="none"))
+        note = "A placeholder, which lets the story's job start without a warning."
+        instance.report_runless_asset_event(dg.AssetMaterialization(key, note, partition="no session yet"))
 
 
 def _chosen_partitions(context: dg.AssetExecutionContext, runtime: Runtime, group: StoryGroup) -> set[int]:
