@@ -17,7 +17,7 @@ _CONTEXT.set_forkserver_preload(
         "loom_pipeline.cli.generating",
         "loom_pipeline.cli.evaluation_steps",
         "loom_pipeline.cli.authoring",
-        "loom_pipeline.orchestration.sqlite_log",
+        "loom_pipeline.orchestration.internals.sqlite_log",
         "dagster._core.storage.sqlite_storage",
         "dagster._core.execution.execute_in_process",
     ]

@@ -4,7 +4,8 @@ import re
 
 from loom_pipeline.pipeline.options import RunOptions
 
-_FLAG = re.compile(r"(?<![\w-])--(?P<name>[a-z]+(?:-[a-z]+)*)(?: (?P<value>N\b|\d+(?:[.,e-]+\d+)*))?")
+_VALUE = r"(?:N|IN,OUT|draft)\b|\d+(?:[.,e-]+\d+)*"
+_FLAG = re.compile(rf"(?<![\w-])--(?P<name>[a-z]+(?:-[a-z]+)*)(?: (?P<value>{_VALUE}))?")
 _RENAMED = {"locomo-compat": "official"}
 _COMMANDS = {"Run `loom generate`": "Launch the story's job", "run the command again": "launch it again"}
 

@@ -61,7 +61,7 @@ def test_two_workers_share_a_budget_pay_once_and_write_what_one_machine_does(clu
     model_server.intercept = lambda *_: Fault(delay=8) if len(callers(model_server)) < 2 else None
     cap = billed(alone) / 2
     assert run_all_stories(cluster, model_server, max_cost=cap) != 0
-    assert "Stopped at --max-cost" in cluster.log.read_text()
+    assert "Stopped at `max_cost" in cluster.log.read_text()
     assert callers(model_server) == set(WORKERS)
     assert cap / 2 < billed(model_server) <= cap
     assert not list(cluster.out.rglob("locomo.json"))
@@ -98,7 +98,16 @@ def test_a_broken_story_and_a_killed_step_leave_the_third_story_its_files(cluste
             for child in children.read_text().split():
                 os.kill(int(child), signal.SIGKILL)
         assert run.wait(PATIENCE_SECONDS) != 0
-    assert [path.parent.name for path in cluster.out.rglob("dataset.json")] == ["sound"]
+    assert [path.parent.name for path in cluster.out.glob("*/dataset.json")] == ["sound"]
+
+
+def test_the_stories_beside_a_broken_one_are_merged(cluster, model_server):
+    add_stories(cluster, wrecked="example", afloat="example")
+    (cluster.stories / "wrecked/story.yaml").write_text("persona: [")
+    assert run_all_stories(cluster, model_server) != 0
+    assert [each["sample_id"] for each in json.loads((cluster.out / "locomo.json").read_bytes())] == [
+        "afloat"
+    ]
 
 
 def test_a_story_that_the_workers_cannot_see_fails_with_the_reason(
