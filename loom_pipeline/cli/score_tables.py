@@ -34,6 +34,7 @@ def print_summary(summary: dict[str, Any], rows: Sequence[Row]) -> None:
     if summary.get("checkpoints"):
         print()
         _show(_checkpoints(summary["checkpoints"]))
+        print("These scores leave out category 5.")
     if summary.get("failures"):
         failed = sum(summary["failures"].values())
         graded = counted(summary["graded"], "question")
@@ -133,7 +134,7 @@ def _scores(measures: dict[str, Any]) -> Table:
 def _checkpoints(points: Sequence[dict[str, Any]]) -> Table:
     names = [name for name in _COLUMNS if any(point.get(name) for point in points)]
     titles = [METRICS[name] for name in names]
-    table = Table("After session", "History's tokens", "Questions", *titles, box=None, pad_edge=False)
+    table = Table("After session", "History's tokens", "Asked", *titles, box=None, pad_edge=False)
     for point in points:
         cells = [f"{_leading(point[name]):.3f}" if point.get(name) else "-" for name in names]
         table.add_row(

@@ -152,3 +152,32 @@ def test_event_summaries_are_scored_with_rouge(loom, dataset, model_server):
     ).json
     assert report["rouge"]["rouge1"] == pytest.approx(6 / 7)
     assert "choir" not in model_server.requests[0].text
+
+
+def test_a_reader_and_a_judge_with_its_own_prompt_share_one_run(loom, dataset, model_server):
+    (loom.folder / "judge.txt").write_text("Grade {prediction} against {gold} for: {question}")
+    model_server.intercept = lambda prompt, text: "CORRECT" if prompt.user_text.startswith("Grade") else "Pim"
+    command = ("eval", dataset, "--system", "oracle", "--judge-prompt", "judge.txt", "--json")
+    summary = loom(*command, "--fail-under", "judge=1", *model_server.flags).json
+    assert (summary["judge"]["overall"], summary["exact"]["by_type"]["unknown"]) == (1, 0)
+    assert summary["judge"]["error_rates"]["decoy"]["rate"] == 1
+    assert summary["reader"]["this_run"]["calls"] == 4
+
+
+def test_a_blind_dataset_gives_predictions_and_no_score(loom, dataset, sample):
+    blind = sample | {"blind": True, "qa": [{"question": each["question"]} for each in sample["qa"]]}
+    dataset.write_text(json.dumps([blind]))
+    summary = loom("eval", dataset, "--system", "mine:Parrot", "--json").json
+    assert "f1" not in summary and len((loom.folder / summary["predictions"]).read_text().splitlines()) == 4
+    loom("eval", dataset, "--system", "mine:Parrot", "--fail-under", "f1=0", code=2)
+    dataset.write_text(json.dumps([blind | {"blind": False}]))
+    assert "there is no score" in loom("eval", dataset, "--system", "mine:Parrot", code=2).err
+
+
+def test_a_language_that_loom_cannot_read_gets_a_notice(loom, dataset, sample):
+    for turn in sample["conversation"]["session_1"] + sample["conversation"]["session_2"]:
+        turn["text"] = "Вчера я взяла домой хорька и назвала его Пим, он очень любит спать. " * 10
+    dataset.write_text(json.dumps([sample]))
+    (loom.folder / "p.jsonl").write_text('{"sample_id": "edda", "qa_index": 2, "prediction": "Пим"}')
+    for command in (("eval", dataset, "--system", "bm25"), ("score", dataset, "p.jsonl")):
+        assert "languages that Loom reads" in loom(*command).err

@@ -1,6 +1,8 @@
 """`--system URL`."""
 
 import json
+import os
+import signal
 import threading
 import time
 
@@ -190,3 +192,24 @@ def test_a_mistyped_url_is_refused_before_any_request(dataset, typed, message):
     with pytest.raises(LoomError, match=message) as raised:
         evaluate(dataset, typed)
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_an_interrupted_run_resumes_under_its_user(loom, dataset, service, stop, code):
+    reached, released = threading.Event(), threading.Event()
+
+    def hang(route, request):
+        if "ferret" in request.get("query", ""):
+            reached.set()
+            released.wait(60)
+
+    service.intercept = hang
+    command = ("eval", dataset, "--system", service.url, "--concurrency", 1, "--json")
+    running = loom.start(*command)
+    assert reached.wait(60)
+    os.kill(running.process.pid, stop)
+    assert running.wait().code == code
+    service.intercept = failing_on("nothing at all")
+    released.set()
+    assert loom(*command, "--resume").json["recall"]["overall"] == 1
+    assert [len(store.messages) for store in service.stores.values()] == [6]

@@ -8,7 +8,6 @@ from loom_pipeline.evaluation.systems.protocol import Response, Storage
 from loom_pipeline.storage import RecordStore
 
 _KIND = "progress"
-_SECONDS_BETWEEN_WRITES = 2.0
 _NOT_ASKED = Response(error="The question was not asked.")
 
 
@@ -45,7 +44,7 @@ class ProgressFile:
             start = time.monotonic()
             self._store.put(_KIND, self._key, progress)
             # However large it grows, writing it takes a twentieth of the time at most.
-            self._next_write = start + max(_SECONDS_BETWEEN_WRITES, 20 * (time.monotonic() - start))
+            self._next_write = start + 20 * (time.monotonic() - start)
 
     def write_now_and_then(self, progress: Progress) -> None:
         """For a run that is killed, and so never writes at its end."""

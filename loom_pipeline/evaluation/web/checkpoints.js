@@ -1,7 +1,7 @@
 // The score against the history's length.
 
 const PLOTTED = ["exact", "judge", "f1", "recall"];
-const PLOT = { width: 520, height: 220, left: 34, right: 22, top: 12, bottom: 42 };
+const PLOT = { width: 520, height: 220, left: 46, right: 28, top: 12, bottom: 44 };
 
 function checkpointPanel(points) {
   const metrics = PLOTTED.filter((metric) => points.some((point) => point[metric]));
@@ -18,7 +18,8 @@ function checkpointPanel(points) {
       compact(Math.round(at * longest)),
     ),
   ]);
-  const lines = metrics.map((metric) => {
+  // The first metric is drawn last, on top.
+  const lines = [...metrics].reverse().map((metric) => {
     const dots = points
       .filter((point) => point[metric])
       .map((point) => ({ point, ...leading(point[metric]), at: x(point.history_tokens) }));

@@ -45,10 +45,10 @@ function comparisonPage() {
     content: [
       comparisonVerdict(metrics, list.show),
       noticeList(),
-      el(
-        "div.panels",
-        el("div.panel-stack", differencePanel("Overall", overall), byGroup("by_evidence_age")),
+      twoColumns(
+        differencePanel("Overall", overall),
         byGroup("by_type") || byGroup("by_category"),
+        byGroup("by_evidence_age"),
       ),
       list.section,
       setupList(
@@ -66,7 +66,7 @@ function comparisonVerdict(metrics, show) {
     metrics.filter((metric) => trend(summary[metric]) === way),
   );
   const listed = (some) =>
-    some.map((metric) => `${names.metrics[metric]} ${signed(summary[metric].difference)}`).join(", ");
+    some.map((metric) => `${names.metrics[metric]}\u00a0${signed(summary[metric].difference)}`).join(", ");
   const way = worse.length ? "worse" : "better";
   const headline =
     better.length && worse.length
@@ -136,7 +136,7 @@ function differencePanel(title, entries) {
       el(`b.moved.${trend(found)}`, signed(found.difference)),
     ];
   });
-  return panel(title, table(["", "95% interval", "n", "A", "B", "B − A"], lines));
+  return panel(title, el("div.differences", table(["", "95% interval", "n", "A", "B", "B − A"], lines)));
 }
 
 function pairCard({ change, a, b }) {

@@ -44,6 +44,20 @@ const tile = (label, value, ...notes) =>
 
 const panel = (title, ...content) => el("section.card.panel", el("h2", title), content);
 
+/** Each panel goes under the shorter column so far. A plot is about as high as eight lines of a table. */
+function twoColumns(...panels) {
+  const columns = [0, 1].map(() => ({ node: el("div.panel-stack"), lines: 0 }));
+  for (const each of panels.filter(Boolean)) {
+    const column = columns[columns[1].lines < columns[0].lines ? 1 : 0];
+    column.node.append(each);
+    column.lines += 2 + (each.querySelectorAll("tr").length || 8);
+  }
+  return el(
+    "div.panels",
+    columns.map(({ node }) => node),
+  );
+}
+
 function outcomeBadge(row) {
   const outcome = outcomeOf(row);
   const name = { right: row.f1 === undefined ? "Retrieved" : "Right", ungraded: "Not graded" }[outcome];

@@ -159,7 +159,8 @@ function hitsColumn(row, title = "Retrieved") {
   if (!row.hits) return null;
   const line = (hit, place) => {
     const source = hit.turns > 1 ? count(hit.turns, "turn") : hit.first;
-    const text = el("span.text", marked(data.texts[hit.text]), source && el("span.source", source));
+    const [, label = "", said] = data.texts[hit.text].match(/^(\[[^\]]{1,40}\] )?(.*)$/s);
+    const text = el("span.text", el("span.muted", label), marked(said), source && el("span.source", source));
     return el(hit.evidence ? "li.found" : "li", el("span.rank", place + 1), text);
   };
   // The first few, and any of the evidence in place of the last of those.

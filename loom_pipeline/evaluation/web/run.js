@@ -18,17 +18,14 @@ function runPage() {
     card: runCard,
   });
   const groups = (grouping) => groupPanel(grouping, rows, list.show);
-  const [first, ...others] = [
-    ...Object.keys(GROUPINGS).map(groups),
-    summary.checkpoints && checkpointPanel(summary.checkpoints),
-  ].filter(Boolean);
+  const plot = summary.checkpoints && checkpointPanel(summary.checkpoints);
   return {
     subject: [el("b", systemOf(setup)), " on ", baseName(setup.file)],
     content: [
       verdict(rows, list.show),
       el("div.tiles", runTiles()),
       noticeList(),
-      el("div.panels", first, el("div.panel-stack", others)),
+      twoColumns(groups("by_type"), plot, groups("by_evidence_age"), groups("by_category")),
       list.section,
       setupList(
         ["Loom", setup.loom_version],
@@ -154,7 +151,7 @@ function runTiles() {
       tile(
         "Context",
         [compact(Math.round(context.tokens)), el("small", "tokens")],
-        `of ${compact(context.history_tokens)} in the history`,
+        `of ${compact(context.history_tokens)} in all`,
       ),
     speed &&
       tile(
