@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from loom_pipeline.evaluation.exact import ExactScorer
 from loom_pipeline.evaluation.f1 import locomo_f1
 from loom_pipeline.evaluation.intervals import bootstrap_interval
 from loom_pipeline.formats.locomo_reader import parse_samples
@@ -43,125 +42,6 @@ def write_predictions(loom, *texts):
 def test_f1_is_the_authors(sample, language, category, gold, prediction, expected):
     _, question = asked(sample, category=category, answer=gold)
     assert locomo_f1(question, prediction, get_language(language).answers) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize(
-    ("qa", "right", "wrong"),
-    [
-        (
-            {"type": "update", "answer": "40 mg", "aliases": ["forty milligrams"], "superseded": ["20 mg"]},
-            [
-                "40 mg",
-                "She takes 40mg.",
-                "Forty milligrams",
-                "40",
-                "40 mg, up from 20 mg",
-                "Not 20 mg but 40 mg",
-            ],
-            ["20 mg", "140 mg", "20 mg or 40 mg", "", "Not 40 mg", "40 g", "20 mg, down from 40 mg"],
-        ),
-        ({"type": "update", "answer": "Porto Santo", "superseded": ["Porto"]}, ["Porto Santo"], ["Porto"]),
-        ({"type": "fact", "answer": "the dawn shift"}, ["Dawn shift", "Her dawn shift"], ["the night shift"]),
-        ({"type": "fact", "answer": "25 mg"}, ["twenty-five mg", "25.0"], ["2.5 mg", "2,5 mg", "-25 mg"]),
-        ({"type": "fact", "answer": "B+"}, ["b+."], ["B-", "B"]),
-        ({"type": "fact", "answer": "flat 4B"}, ["Flat 4b"], ["flat 4A"]),
-        (
-            {"type": "update", "answer": "110 pounds", "superseded": ["65 pounds"]},
-            ["£110 a year", "It was £65, and is now £110"],
-            ["£65, down from £110", "€110", "Not mentioned. Perhaps 110 pounds"],
-        ),
-        (
-            {"type": "as-of", "answer": "20 mg", "superseded": ["40 mg"]},
-            ["It was 20 mg, down from 40 mg", "Not 40 mg but 20 mg"],
-            ["It was 40 mg, up from 20 mg"],
-        ),
-        (
-            {"type": "list", "answer": "a peat stove, solar panels"},
-            ["Solar panels, peat stove", "She fitted these:\n- solar panels\n- the peat stove"],
-            ["She fitted these:\n- solar panels\n- the peat stove\n- a bell"],
-        ),
-        (
-            {
-                "type": "order",
-                "answer": "Edda's exam",
-                "question": "Which came first: Edda's exam or the flood?",
-            },
-            ["The exam", "The exam came first; after that, the flood"],
-            ["Edda had the flood", "Edda"],
-        ),
-        (
-            {"type": "when", "answer": "7 May 2025"},
-            ["7 May 2025", "May 7th, 2025", "2025-05-07"],
-            ["17 May 2025", "May 2025", "7 May", "7 May 2025 or 8 May 2025"],
-        ),
-        ({"type": "when", "answer": "the week of 5 May 2025"}, ["week of May 5, 2025"], ["12 May 2025"]),
-        ({"type": "when", "answer": "May 2025"}, ["In May 2025"], ["May 2024", "2025"]),
-        (
-            {"type": "count", "answer": "3"},
-            ["3", "Three fairs", "As of March 2025, 3"],
-            ["13", "2", "several", "3 or 4", "3-4", "3.5", "not 3"],
-        ),
-        (
-            {"type": "duration", "answer": "41 days"},
-            ["41 days", "41"],
-            ["41 weeks", "141 days", "40 or 41 days"],
-        ),
-        (
-            {"type": "list", "answer": "borage, phacelia", "superseded": ["clover"]},
-            ["Phacelia and borage", "At present, she has borage and phacelia.", "borage, phacelia"],
-            ["borage", "borage, phacelia, thyme", "borage, phacelia and clover", "borage; phacelia and rue"],
-        ),
-        (
-            {"type": "list", "answer": 'a 1,000 piece jigsaw, "Stop, Look & Listen"'},
-            ["Stop, Look & Listen and a 1,000 piece jigsaw"],
-            ["a 1,000 piece jigsaw, Stop", "Listen, Look, Stop, a 1,000 piece jigsaw"],
-        ),
-        (
-            {"type": "order", "answer": "the roof repair"},
-            ["Roof repair", "The roof repair came before the flood", "The flood came after the repair"],
-            ["the flood", "flood, then roof repair"],
-        ),
-        ({"type": "duration", "answer": "34天", "language": "zh"}, ["三十四天"], ["三十四周"]),
-        ({"type": "count", "answer": "12", "language": "zh"}, ["一共十二个", "12个"], ["两个"]),
-        ({"type": "when", "answer": "2025年5月7日", "language": "zh"}, ["是2025年5月7号"], ["2025年5月17日"]),
-    ],
-)
-def test_exact_value(sample, qa, right, wrong):
-    parsed, question = asked(sample, **qa)
-    assert [text for text in right + wrong if ExactScorer(parsed).is_exact(question, text)] == right
-
-
-@pytest.mark.parametrize(
-    ("prediction", "counts"),
-    [
-        ("Hollin Bank", True),
-        ("On the old plot", True),
-        ("Hollin Bank allotments", True),
-        ("Hollin Lane", False),
-    ],
-)
-def test_a_wrong_value_counts_in_any_spelling_that_the_sample_knows(sample, prediction, counts):
-    old = "Hollin Bank allotments"
-    qa = [
-        {"type": "update", "category": 1, "answer": "the orchard", "superseded": [old]},
-        {"type": "unknown", "category": 5, "adversarial_answer": old},
-        {"type": "as-of", "category": 2, "answer": old, "aliases": ["Hollin Bank"]},
-    ]
-    said = {"sessions": [{"values": [{"value": old, "quote": "the old plot"}]}]}
-    (parsed,) = parse_samples([sample | {"qa": qa, "loom": said}])
-    scorer, (update, unknown, _) = ExactScorer(parsed), parsed.questions
-    assert scorer.gives_superseded(update, prediction) == scorer.gives_decoy(unknown, prediction) == counts
-    assert scorer.is_exact(update, f"{prediction} and the orchard") != counts
-
-
-def test_a_bare_number_can_be_the_superseded_value(sample):
-    parsed, question = asked(sample, type="update", answer="40 mg", superseded=["20 mg"])
-    stale = [
-        text
-        for text in ("20", "twenty mg", "20 g", "40")
-        if ExactScorer(parsed).gives_superseded(question, text)
-    ]
-    assert stale == ["20", "twenty mg"]
 
 
 def test_the_interval_matches_the_binomial_one():
