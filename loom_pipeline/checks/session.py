@@ -64,6 +64,9 @@ class SessionChecker:
             return last[2]
         turns = self.read(brief, raw)
         facts = check_facts(self._plan, brief, turns)
+        if brief.imported:
+            # Real chats may look like anything. They were screened, so only a reviewer's edit can fail here.
+            return SessionReport(turns=turns, structure=(), temporal=(), facts=tuple(facts))
         says_its_facts = not any(finding.code in _UNSAID for finding in facts)
         structure = check_structure(self._plan, brief, raw, turns, says_its_facts)
         report = SessionReport(

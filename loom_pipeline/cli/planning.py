@@ -13,6 +13,7 @@ from rich.text import Text
 from loom_pipeline.cli.plan_tables import show_story
 from loom_pipeline.cli.spending import warn_of_cost
 from loom_pipeline.errors import InputError
+from loom_pipeline.generation.sizing import filler_notices, typical_tokens
 from loom_pipeline.orchestration.event_log import EventLog
 from loom_pipeline.orchestration.instance import open_instance
 from loom_pipeline.pipeline.forecast import Forecast
@@ -74,6 +75,8 @@ def opened_stories(
                 log.warning(
                     "%s: goes on from the story that this home ran from %s.", story.name, was.bible_path
                 )
+            for notice in filler_notices(story.plan, story.chosen_chats):
+                log.warning("%s: %s", story.name, notice)
             for warning in story.loaded.warnings:
                 log.warning("%s", warning)
             if kept := [
@@ -108,16 +111,15 @@ def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:
     events_dated = [
         {"id": event.id, "date": dates[event.id].isoformat()} for event in story.plan.bible.events
     ]
-    per_turn = story.plan.language.chat.tokens_per_turn
-    tokens = sum(_tokens(state, per_turn) for state in survey.states)
+    tokens = sum(_tokens(state, story.choices.provider.is_draft) for state in survey.states)
     return {"name": story.name, "tokens": tokens, "events": events_dated, "sessions": sessions}
 
 
-def _tokens(state: SessionState, per_turn: int) -> int:
+def _tokens(state: SessionState, is_draft: bool) -> int:
     """Counted in the text where there is one, else typical."""
     if state.report and state.has_passed("transcript"):
         return estimate_tokens("".join(turn.text for turn in state.report.turns))
-    return state.brief.turn_count * per_turn
+    return typical_tokens(state.brief, is_draft)
 
 
 def _warn_of_crowding(forecast: Forecast) -> None:

@@ -14,4 +14,9 @@ def describe_authorship(corpus: Corpus) -> str:
         text = "Synthetic data made with Loom. No model wrote it: Loom's draft writer did, by rules."
     if corpus.replay_model:
         text += f" The replies are those of the agent {corpus.replay_model}."
+    if corpus.imported_sessions:
+        text += (
+            " That holds for the sessions with events. The filler sessions are chats from the file "
+            f"{corpus.settings.shareable()['filler_from']}: they may be real, and keep their own licence."
+        )
     return text

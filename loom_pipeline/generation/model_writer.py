@@ -6,8 +6,8 @@ from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.generation.analyzer import analyze_session, most_observations
 from loom_pipeline.generation.screenwriter import write_session
 from loom_pipeline.generation.script import JSON_TOKENS_PER_TURN
+from loom_pipeline.generation.sizing import typical_tokens
 from loom_pipeline.generation.writer import Assignment
-from loom_pipeline.languages import get_language
 from loom_pipeline.providers.protocol import ChatModel
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.session import Analysis, RawTurn, Turn
@@ -38,8 +38,7 @@ class ModelWriter:
 
 def estimate_session_tokens(brief: Brief) -> tuple[int, int]:
     """The typical input and output of both calls together, without re-asks."""
-    per_turn = get_language(brief.language).chat.tokens_per_turn
-    chat = brief.filler.tokens if brief.filler else brief.turn_count * per_turn
+    chat = typical_tokens(brief, is_draft=False)
     facts = [fact for event in brief.foreground for fact in event.facts]
     topics = len(brief.unknowns) + len(brief.closed_lists) + len(brief.known_topics)
     notes = sum(estimate_tokens(person.summary) for person in (brief.persona, brief.partner) if person)

@@ -1,5 +1,6 @@
 """What writing, checking and exporting a chat need to know about a language."""
 
+import re
 from typing import Protocol
 
 
@@ -11,6 +12,9 @@ class ChatStyle(Protocol):
     # What a model may call the two sides in this language, in lower case.
     user_names: frozenset[str]
     assistant_names: frozenset[str]
+    # A speaker's mention of themselves, and of something of theirs, whose name is the group.
+    first_person: re.Pattern[str]
+    own_thing: re.Pattern[str]
     # LongMemEval's and BEAM's answers that are sentences. The last two take `{about}` and `{value}`.
     false_premise_answer: str
     unanswerable_answer: str

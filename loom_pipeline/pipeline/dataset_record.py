@@ -9,7 +9,7 @@ from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.formats.publication_terms import canary_of, licence_of
 from loom_pipeline.pipeline.gated import Release
 from loom_pipeline.providers.protocol import Usage
-from loom_pipeline.story.corpus import DRAFT
+from loom_pipeline.story.corpus import DRAFT, Corpus
 from loom_pipeline.version import __version__
 
 DATASET_FILE = "dataset.json"
@@ -40,6 +40,7 @@ def describe_dataset(releases: Sequence[Release], official: bool) -> dict[str, A
         "partial": any(corpus.is_partial for corpus in corpora),
         "sessions": sum(len(corpus.sessions) for corpus in corpora),
         "planned_sessions": sum(corpus.planned_sessions for corpus in corpora),
+        **_imported_filler(corpora),
         "questions": len(questions),
         "questions_by_type": _counted(Counter(question.type for question in questions)),
         **({"certification": {name: sum(c[name] for c in counts) for name in counts[0]}} if counts else {}),
@@ -64,6 +65,19 @@ def read_record(folder: OutputFolder) -> dict[str, Any]:
     except (OSError, ValueError):
         return {}
     return record if isinstance(record, dict) else {}
+
+
+def _imported_filler(corpora: Sequence[Corpus]) -> dict[str, Any]:
+    importing = [corpus for corpus in corpora if corpus.settings.filler_from]
+    if not importing:
+        return {}
+    return {
+        "filler_from": {
+            "file": _shared(corpus.settings.shareable()["filler_from"] for corpus in importing),
+            "sessions": sum(corpus.imported_sessions for corpus in importing),
+            "skipped": _counted(*(Counter(corpus.skipped_chats) for corpus in importing)),
+        }
+    }
 
 
 def _shared(values: Iterable[object]) -> object:

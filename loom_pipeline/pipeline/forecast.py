@@ -39,7 +39,7 @@ def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Rele
     rewritten = {state.brief.index for state in survey.states if options.force or state.needs == "transcript"}
     if options.cascade:
         rewritten |= _cascade(story, survey, rewritten)
-    states = [survey.states[index] for index in selected]
+    states = [survey.states[index] for index in selected if not survey.states[index].brief.imported]
     to_write = [state for state in states if state.brief.index in rewritten or state.needs]
     thinking = _seen_thinking(story, survey, last)
     costs = {s.brief.index: _session_cost(story, s, s.brief.index in rewritten, thinking) for s in to_write}

@@ -7,6 +7,7 @@ from typing import Literal
 
 from loom_pipeline.checks.finding import Finding, errors_in
 from loom_pipeline.checks.session import SessionReport
+from loom_pipeline.generation.imported_filler import describe_chat, imported_turns
 from loom_pipeline.pipeline import digests
 from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
 from loom_pipeline.pipeline.story import Story
@@ -88,6 +89,8 @@ class Survey:
 
     def status_of(self, state: SessionState) -> tuple[Status, str]:
         before = self.finished_with.get(state.brief.key)
+        if state.is_fresh and state.brief.imported:
+            return "fresh", "taken from --filler-from, at no cost"
         if state.is_fresh:
             return "fresh", "up to date" if before == state.inputs else "restored from the store, at no cost"
         if state.reason:
@@ -110,6 +113,8 @@ def survey_story(story: Story, finished_with: Mapping[str, Mapping[str, str]] | 
 def inspect_session(story: Story, brief: Brief) -> SessionState:
     """The newest valid take counts. If there is none, the newest says why."""
     blank = SessionState(brief, digests.session_inputs(brief, story.choices))
+    if brief.imported:
+        return _imported(story, blank)
     newest = None
     for take in story.sessions.takes(blank.fingerprint):
         state = inspect_take(story, blank, take)
@@ -143,6 +148,25 @@ def describe_finding(finding: Finding) -> str:
     if finding.turn is None:
         return finding.message
     return f"turn {finding.turn + 1}: {finding.message.removeprefix(f'Turn {finding.turn + 1}: ')}"
+
+
+def _imported(story: Story, blank: SessionState) -> SessionState:
+    """One of the user's own chats costs nothing, so it is never stored: its file is the source."""
+    brief = blank.brief
+    raw = imported_turns(brief, brief.imported)
+    take = Take(
+        fingerprint=blank.fingerprint, number=1, turns=raw, values=(), continuity="", window=1, usage=Usage()
+    )
+    state = replace(blank, take=take, raw=raw, needs=None)
+    report = story.checker.check(brief, raw)
+    if story.review.touches(brief.key):
+        edited = story.review.edit_turns(brief.key, state.version, raw, report.turns)
+        state, report = (
+            replace(state, raw=edited, is_edited=edited != raw),
+            story.checker.check(brief, edited),
+        )
+    analyzed = Analyzed(analysis=describe_chat(story.plan, brief, report.turns), usage=Usage())
+    return replace(state, report=report, analyzed=analyzed)
 
 
 def _reviewed(story: Story, state: SessionState, take: Take) -> SessionState:

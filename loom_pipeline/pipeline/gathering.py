@@ -25,6 +25,7 @@ def gather_corpus(story: Story, survey: Survey) -> GatedCorpus:
         planned_sessions=len(survey.states),
         provider=choices.provider.provider,
         model=choices.provider.model,
+        skipped_chats=dict(story.chosen_chats.skipped) if story.chosen_chats else {},
         replay_model=choices.replay.model if choices.replay else None,
     )
     codes = Counter(finding.code for state in fresh if state.report for finding in state.report.findings)

@@ -61,7 +61,11 @@ class SessionWork:
 
     async def _settle(self, state: SessionState, report: Callable[[SessionResult], None]) -> None:
         brief = state.brief
-        result = await self._attempt(state) if brief.index in self._order.indexes else SessionResult(state)
+        is_chosen = brief.index in self._order.indexes
+        # Nobody writes, replays or analyzes one of the user's own chats.
+        is_work = is_chosen and not brief.imported
+        failure = state.failure if is_chosen else None
+        result = await self._attempt(state) if is_work else SessionResult(state, failure=failure)
         report(result)
         if not brief.is_filler:
             _add_to_history(self._history, result.state)
@@ -69,7 +73,7 @@ class SessionWork:
             await _reach(self._all_analyzed_through, brief.ordinal - 1)
             self._all_analyzed_through[brief.ordinal].set()
         await _reach(self._all_replayed_through, brief.index - 1)
-        if brief.index in self._order.indexes and not result.state.replayed and self._replay_gap is None:
+        if is_work and not result.state.replayed and self._replay_gap is None:
             self._replay_gap = brief.index
         self._all_replayed_through[brief.index].set()
 

@@ -6,6 +6,8 @@ from functools import cached_property
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.errors import InputError
 from loom_pipeline.generation.draft import DraftWriter
+from loom_pipeline.generation.imported_filler import ChosenChats
+from loom_pipeline.generation.sizing import fill_story
 from loom_pipeline.pipeline.choices import Choices, Remembered, StoryFlags, resolve_choices
 from loom_pipeline.pipeline.digests import writer_identity
 from loom_pipeline.pipeline.home import Home
@@ -29,6 +31,8 @@ class Story:
     checker: SessionChecker
     review: Review
     store: RecordStore
+    # What was taken from the --filler-from file.
+    chosen_chats: ChosenChats | None = None
 
     @property
     def name(self) -> str:
@@ -85,5 +89,6 @@ def build_story(source: StorySource, loaded: LoadedBible, origin: Origin, flags:
         plan = plan_story(source.name, loaded.bible, choices.settings)
     except InputError as error:
         raise InputError(f"{source.bible_path}: {error}") from error
+    plan, chats = fill_story(plan, choices.provider.is_draft)
     review = load_review(source.review_path)
-    return Story(source, loaded, earlier, choices, plan, SessionChecker(plan), review, origin.store)
+    return Story(source, loaded, earlier, choices, plan, SessionChecker(plan), review, origin.store, chats)

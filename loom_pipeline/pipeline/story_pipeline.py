@@ -175,7 +175,9 @@ class StoryPipeline:
             }
             self.origin.results.keep("sessions", StageResult(record="", details=survey.finished_with))
         if halt := running.result():
-            if isinstance(halt, ProviderUnusable) and not any(state.take for state in states):
+            if isinstance(halt, ProviderUnusable) and not any(
+                s.take and not s.brief.imported for s in states
+            ):
                 story.remember_earlier_provider()
             raise halt
         may_publish = indexes is None and any(state.is_fresh for state in states)

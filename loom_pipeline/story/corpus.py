@@ -2,6 +2,8 @@
 
 from datetime import date
 
+from pydantic import Field
+
 from loom_pipeline.story.bible import Bible
 from loom_pipeline.story.session import Record, Session
 from loom_pipeline.story.settings import Settings
@@ -20,6 +22,13 @@ class Corpus(Record):
     provider: str
     model: str | None
     replay_model: str | None = None
+    # By reason, how many chats of the --filler-from file were passed over.
+    skipped_chats: dict[str, int] = Field(default_factory=dict, exclude_if=lambda counts: not counts)
+
+    @property
+    def imported_sessions(self) -> int:
+        """How many of its sessions are the user's own chats."""
+        return sum(session.is_filler for session in self.sessions) if self.settings.filler_from else 0
 
     @property
     def is_partial(self) -> bool:

@@ -30,6 +30,7 @@ from loom_pipeline.errors import InputError
 from loom_pipeline.story.question import parse_types
 from loom_pipeline.thoughts import Reasoning, read_reasoning
 
+MOST_FILLERS = 50_000
 # Dumps have always held these. Any other is left out at its default, so that adding one changes no digest.
 _FIRST_RELEASE = frozenset({"turns", "gap_days", "max_events", "seed", "qa", "window", "filler"})
 _COUNT = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,4}|\d{1,15}(?:\.\d{1,6})?) ?([km]?)")
@@ -116,7 +117,16 @@ class Settings(SettingValues):
     )
     window: int = Field(default=1, ge=1, description="How many sessions are written at once.")
     filler: int = Field(
-        default=0, ge=0, le=50_000, description="Everyday sessions to spread among the event sessions."
+        default=0, ge=0, le=MOST_FILLERS, description="Everyday sessions to spread among the event sessions."
+    )
+    tokens: Annotated[Count | None, Flag("N")] = Field(
+        default=None,
+        ge=0,
+        le=20_000_000,
+        description="Add filler until the history has about this many tokens, such as 200k or 1M.",
+    )
+    filler_from: Annotated[FilePath | None, Flag("FILE", in_bible=False)] = Field(
+        default=None, description="Take the filler from your own chats, at no cost: JSON Lines or ShareGPT."
     )
     allow_partial: bool = Field(
         default=False, description="Publish the good sessions, marked partial, when others keep failing."

@@ -10,6 +10,8 @@ from loom_pipeline.timeline.filler_shape import TurnShape
 
 # What a fact says beyond giving a value or ending one.
 Statement = Literal["corrected", "forgotten", "disputed", "rule", "cancelled", "done"]
+# The texts of a chat that the user opens, and in which the speakers alternate.
+Chat = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -125,6 +127,8 @@ class Brief:
     # Topics that must not come up at all. Bounded, the most relevant first.
     unspoken: tuple[Topic, ...] = ()
     filler: Filler | None = None
+    # Set in place of `filler` where the session is one of the user's own chats, which nobody writes.
+    imported: Chat = ()
 
     @property
     def facts(self) -> tuple[BriefFact, ...]:
@@ -160,6 +164,7 @@ class Brief:
         later = {
             "its people": [_person(person) for person in self.people],
             "its topic": self.filler and self.filler.topic,
+            "its chat": self.imported,
         }
         return {
             "its events": [_EVENT.of(event) for event in self.foreground],

@@ -1,7 +1,7 @@
 """Building every session's brief, in one pass through the calendar."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import chain, islice
@@ -17,6 +17,7 @@ from loom_pipeline.timeline.brief import (
     Brief,
     BriefEvent,
     BriefFact,
+    Chat,
     Filler,
     NearMiss,
     Statement,
@@ -53,10 +54,15 @@ _STATEMENTS: dict[Change, Statement | None] = {
 
 
 def build_briefs(
-    bible: Bible, settings: Settings, ledger: Ledger, calendar: Calendar, unspoken: Unspoken
+    bible: Bible,
+    settings: Settings,
+    ledger: Ledger,
+    calendar: Calendar,
+    unspoken: Unspoken,
+    chats: Sequence[Chat] = (),
 ) -> tuple[Brief, ...]:
     briefer = _Briefer(bible, settings, ledger, calendar, unspoken)
-    return tuple(briefer.brief(slot) for slot in calendar.slots)
+    return tuple(briefer.brief(slot, chats) for slot in calendar.slots)
 
 
 class _Briefer:
@@ -85,7 +91,7 @@ class _Briefer:
         self._silenced = TopicShelf(words, MAX_UNSPOKEN)
         self._imitated_keys, self._imitated_events = NearMissRota(), NearMissRota()
 
-    def brief(self, slot: Slot) -> Brief:
+    def brief(self, slot: Slot, chats: Sequence[Chat]) -> Brief:
         events = [self._events[event_id] for event_id in slot.event_ids]
         background = self._background(events)
         self._told.update(slot.event_ids)
@@ -127,6 +133,9 @@ class _Briefer:
             unspoken=self._silenced.pick(subject, implied + near_keys, without=said_here, only=is_unspoken),
         )
         self._event_sessions += bool(events)
+        if slot.filler_number is not None and chats:
+            chat = chats[slot.filler_number]
+            return replace(brief, turn_count=len(chat), opener="user", imported=chat)
         if slot.filler_number is not None:
             return self._as_filler(brief, slot.filler_number)
         if self._bible.turn_spread:

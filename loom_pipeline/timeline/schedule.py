@@ -14,7 +14,8 @@ from loom_pipeline.timeline.local_days import SESSION_MINUTES, SESSIONS_PER_DAY,
 LONGEST_PAUSE = 45
 
 
-def build_calendar(bible: Bible, settings: Settings) -> Calendar:
+def build_calendar(bible: Bible, settings: Settings, fillers: int | None = None) -> Calendar:
+    fillers = settings.filler if fillers is None else fillers
     days = LocalDays(bible.start_date, bible.timezone)
     groups = _group_events(bible.events, settings)
     starts = _choose_starts(groups, days, settings.seed)
@@ -23,9 +24,9 @@ def build_calendar(bible: Bible, settings: Settings) -> Calendar:
         for start, group in zip(starts, groups, strict=True)
     ]
     event_dates = {event.id: days.date_of(event.day_offset) for event in bible.events}
-    if starts and settings.filler:
+    if starts and fillers:
         booked = [((days.time_of(start).date() - bible.start_date).days, start) for start in starts]
-        for number, start in enumerate(place_fillers(settings.filler, booked, days, settings.seed), 1):
+        for number, start in enumerate(place_fillers(fillers, booked, days, settings.seed), 1):
             key = f"filler-{number}"
             while key in event_dates:
                 key += "+"

@@ -46,6 +46,8 @@ def analyze_session(cast: Cast, brief: Brief, turns: Sequence[Turn]) -> Analysis
     ]
     events = [event for event, _ in told]
     topics = _everyday_topics(turns)
+    if brief.filler and brief.filler.topic and brief.filler.topic in turns[0].text:
+        topics.insert(0, brief.filler.topic)
     labels = tuple(_labels(cast, brief, turns))
     name = cast.characters[brief.opener].first_name
     if events:

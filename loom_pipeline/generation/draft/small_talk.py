@@ -1,5 +1,7 @@
 """The parts of a chat that carry no news: greetings, everyday questions, near misses and goodbyes."""
 
+from collections.abc import Sequence
+
 from loom_pipeline.generation.draft.mood import read_news
 from loom_pipeline.generation.draft.outline import Exchange
 from loom_pipeline.generation.draft.phrasebook import Dealer
@@ -48,6 +50,18 @@ class SmallTalk:
         says = [what.format(who=who, about=self._dealer.random.choice(topics)), ask]
         return [Exchange(speaker, says, self._once("near_miss_reply", "first", "second", "third"))]
 
+    def on_topic(self, speaker: Role, count: int, topic: str, imitated: Sequence[str]) -> list[Exchange]:
+        """At most `count` exchanges: one about the topic, then other people's versions of `imitated`."""
+        asks = self._framed("ask", "lead", "want")
+        lead, *steps = self._framed("answer", "lead", "first", "second", "third")
+        answer = "\n".join([lead.format(topic=topic), *(f"{n}. {step}" for n, step in enumerate(steps, 1))])
+        exchanges = [Exchange(speaker, [each.format(topic=topic) for each in asks], [answer])]
+        for about in filter(None, map(self._statements.someone_elses, imitated)):
+            who, *frames = self._framed("near_miss", "who", "what", "ask", "reply", "advice")
+            said = [frame.format(who=who, about=about) for frame in frames]
+            exchanges.append(Exchange(speaker, said[:2], said[2:]))
+        return exchanges[:count]
+
     def look_back(self, speaker: Role) -> list[Exchange]:
         """A word about an earlier event, with neither its date nor its facts."""
         for event in self._dealer.random.sample(self._brief.background, len(self._brief.background)):
@@ -75,6 +89,10 @@ class SmallTalk:
         tone = "heavy" if is_heavy else "light"
         says = self._once("goodbye", "turn", "leave", tone)
         return Exchange(speaker, says, self._once("farewell", "turn", tone, "last"))
+
+    def _framed(self, kind: str, *decks: str) -> list[str]:
+        paths = (f"topics.{kind}.{deck}" for deck in decks)
+        return self._dealer.phrases(f"topics.{kind}", *paths, per_session=5 if kind == "near_miss" else 1)
 
     def _once(self, kind: str, *decks: str) -> list[str]:
         return self._dealer.phrases(kind, *(f"talk.{kind}.{deck}" for deck in decks), per_session=1)

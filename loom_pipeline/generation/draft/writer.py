@@ -71,7 +71,11 @@ class _Script:
         )
 
     def _without_news(self, outline: Outline) -> list[Exchange]:
-        opener = self._brief.opener
+        opener, filler = self._brief.opener, self._brief.filler
+        if filler and filler.topic and not self._cast.values.find(filler.topic):
+            imitated = [miss.about for miss in filler.near_misses if miss.kind != "event"]
+            exchanges = self._talk.on_topic(opener, outline.spare, escape(filler.topic), imitated)
+            return exchanges + self._talk.chat(opener, outline.spare - len(exchanges), opens=False)
         near_miss = self._talk.near_miss(opener) if outline.spare > 1 else []
         return self._talk.chat(opener, outline.spare - len(near_miss), opens=True) + near_miss
 

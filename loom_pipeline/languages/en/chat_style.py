@@ -21,6 +21,8 @@ class EnglishChat:
     tokens_per_turn = 38
     user_names = frozenset({"persona"})
     assistant_names = frozenset({"ai", "ai assistant"})
+    first_person = re.compile(r"\b(?:i|im|ive|my|mine|we|our|ours)\b", re.IGNORECASE)
+    own_thing = re.compile(r"\b(?:my|our) (?=(\S+(?: \S+)?))", re.IGNORECASE)
     false_premise_answer = f"{_NOT_ENOUGH} The question rests on a premise that was never said."
     unanswerable_answer = f"{_NOT_ENOUGH} The conversations never mention what the question asks for."
     lapsed_answer = f"{_NOT_ENOUGH} The earlier value no longer holds, and no new one was given."

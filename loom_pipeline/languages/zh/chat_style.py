@@ -19,6 +19,8 @@ class ChineseChat:
     # The prompts are in English, so a model may use their words too.
     user_names = frozenset({"用户", "persona"})
     assistant_names = frozenset({"助手", "ai助手", "ai", "ai assistant"})
+    first_person = re.compile("[我咱]")
+    own_thing = re.compile(r"[我咱]们?[的家](\w{1,5})")
     false_premise_answer = "提供的信息不足。这个问题的前提在对话中从未出现过。"
     unanswerable_answer = "提供的信息不足。对话中从未提到所问的内容。"
     lapsed_answer = "提供的信息不足。先前的情况已经不再成立，对话中也没有说新的情况。"
