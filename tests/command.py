@@ -14,7 +14,7 @@ _CONTEXT.set_forkserver_preload(
     [
         "tests.command",
         "bm25s",
-        "loom_pipeline.cli.generating",
+        "loom_pipeline.cli.story_run",
         "loom_pipeline.cli.evaluation_steps",
         "loom_pipeline.cli.authoring",
         "loom_pipeline.orchestration.internals.sqlite_log",

@@ -55,7 +55,7 @@ def _faults(text: str, borrowed: str, language: Language) -> Iterator[tuple[str,
         yield "text-loop", "says the same thing over and over", "Say it once."
     if found := _first_unquoted(_CONTROL, text, borrowed):
         yield "text-control", f"holds the character U+{ord(found):04X}", "Use plain text."
-    if found := _first_unquoted(_LEAK, text, borrowed):
+    if any(mark in text for mark in ":<[") and (found := _first_unquoted(_LEAK, text, borrowed)):
         yield "text-leak", f"holds notes or markup ({found!r})", "Write only what the speaker types."
     if MASK in text and MASK not in borrowed:
         yield "text-mask", f"copies {MASK}, which stands for a hidden detail", "Talk around that detail."
@@ -66,7 +66,8 @@ def _first_unquoted(pattern: re.Pattern[str], text: str, borrowed: str) -> str |
 
 
 def _loops(text: str, language: Language) -> bool:
-    if _STUTTER.search(text):
+    # The search is slow, and a stutter needs one character forty times.
+    if any(text.count(each) >= 40 for each in set(text) - {" "}) and _STUTTER.search(text):
         return True
     words = language.words.split(text)
     runs = list(zip(words, words[1:], words[2:], words[3:], strict=False))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @story_command
 def generate(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
     """Write the stale sessions of each story, its questions and its dataset files."""
-    from loom_pipeline.cli.generating import run_generate
+    from loom_pipeline.cli.story_run import run_generate
 
     run_generate(sources, options, as_json)
 

@@ -54,7 +54,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # Imports and long stories make millions of lasting objects, which the default would scan again and again.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(100_000, 50, 20)
     _show_warnings_once()
     # A shell starts background jobs deaf to SIGINT, but Dagster listens regardless: be the same throughout.
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -9,7 +9,7 @@ from loom_pipeline.languages import get_language
 from loom_pipeline.story.bible import Role
 from loom_pipeline.story.session import CURRENT_EDITION, RawTurn
 from loom_pipeline.timeline.brief import Brief
-from loom_pipeline.timeline.placeholders import BARE, escape, is_slip, placeholder_ids, when
+from loom_pipeline.timeline.placeholders import BARE, escape, is_slip, mentions_when, placeholder_ids, when
 
 JSON_TOKENS_PER_TURN = 14
 _SPEAKER_PREFIX = re.compile(r"\**([^:：\n*]{1,60})\**[:：]\**\s*")
@@ -103,7 +103,7 @@ def _mend_placeholders(text: str, brief: Brief) -> str:
         meant = _event_meant(match["id"], event_ids)
         return when(meant) if meant and is_slip(match, True, notes) else match[0]
 
-    return _LOOSE_PLACEHOLDER.sub(mend, BARE.sub(mend_bare, text))
+    return _LOOSE_PLACEHOLDER.sub(mend, BARE.sub(mend_bare, text) if mentions_when(text) else text)
 
 
 def _photo_of(line: Line, speaker: Role, brief: Brief) -> str | None:

@@ -1,7 +1,8 @@
 """One story's output files. Each group of them is a stage: a format, or the card."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 
+from loom_pipeline.formats.export_format import ExportData
 from loom_pipeline.formats.exports import FORMATS
 from loom_pipeline.formats.output_folder import OutputFolder
 from loom_pipeline.hashing import digest
@@ -16,10 +17,12 @@ from loom_pipeline.pipeline.unchanged import StageResult
 from loom_pipeline.story.discovery import StorySource
 
 
-@dataclass(frozen=True)
+@dataclass
 class StoryOutput:
     source: StorySource
     options: RunOptions
+    # By the release's key: every format is written from the same samples.
+    _built: dict[str, ExportData] = field(default_factory=dict, init=False)
 
     def write(self, stage: str, key: str, release: Release) -> StageResult:
         options = self.options
@@ -30,7 +33,9 @@ class StoryOutput:
             # The copy that an earlier run shipped is now someone's source.
             OutputFolder(bible.parent).disown([bible.name, review.name])
         notices: list[str] = []
-        data = export_data([release], options.official, notices.append)
+        if key not in self._built:
+            self._built = {key: export_data([release], options.official, notices.append)}
+        data = replace(self._built[key], notify=notices.append)
         record = describe_dataset([release], options.official) | {"story": self.source.name, "release": key}
         if stage == "card":
             if options.is_one_story:
