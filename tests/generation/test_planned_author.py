@@ -6,8 +6,14 @@ from random import Random
 
 import pytest
 
+from loom_pipeline.checks.audit.shortcuts import shortcut_scores
+from loom_pipeline.formats.locomo import build_sample, dump_samples
+from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.story.ledger import Change, Ledger
+from loom_pipeline.story.question import HARD_TYPES
 from tests.generation.authoring import PREMISE, authored
+from tests.questions.stories import questions_of
+from tests.sample_corpus import draft_corpus
 
 
 def spoiling(server, outline=None, scenes=None):
@@ -35,6 +41,15 @@ def test_a_hard_story_of_forty_events_takes_four_calls(model_server):
     assert {entry.change for entry in Ledger(bible).entries} >= set(Change) - {Change.ENDED}
     assert bible.people and bible.topics and bible.unknowns and bible.turn_spread
     assert any(event.recalls for event in bible.events) and any(event.told_offset for event in bible.events)
+
+
+def test_a_hard_story_of_sixty_events_gives_every_hard_type_and_defeats_the_newest_mention(model_server):
+    plan, corpus = draft_corpus(authored(model_server, "hard", 60).text)
+    questions = questions_of(plan, corpus).questions
+    hard = [question.type for question in questions if question.type in HARD_TYPES]
+    assert len(hard) >= 60 and set(hard) == set(HARD_TYPES)
+    samples = parse_samples(json.loads(dump_samples([build_sample(corpus, questions, False)])))
+    assert shortcut_scores(samples)["newest_mention"]["rate"] <= 0.5
 
 
 def test_an_easy_story_has_people_and_topics_and_no_hard_mechanism(model_server):

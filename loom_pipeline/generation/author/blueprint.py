@@ -62,7 +62,7 @@ RECIPES = {
         ),
     ),
     "hard": Recipe(
-        steps_per_event=2.25,
+        steps_per_event=2.0,
         events_of_a_session=1,
         threads=(
             threads.double_upheaval,
