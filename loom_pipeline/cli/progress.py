@@ -12,7 +12,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from loom_pipeline.providers.budget import Budget
 
 _REDRAW_SECONDS = 0.25
-# In a log there is no bar, only a line now and then.
+# In a log there is no bar, only a line now and then, when there is news.
 _LOG_SECONDS = 10
 log = logging.getLogger(__name__)
 
@@ -28,6 +28,7 @@ def showing_progress(
     finished = threading.Event()
 
     def watch() -> None:
+        logged = ""
         while not finished.wait(_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
             text = unit
             if budget:
@@ -35,8 +36,8 @@ def showing_progress(
                 text += f", {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
             if console.is_terminal:
                 bar.update(task, completed=done(), description=text, refresh=True)
-            elif total:
-                print(f"{done()}/{total} {text}", file=sys.stderr)
+            elif total and (line := f"{done()}/{total} {text}") != logged:
+                print(logged := line, file=sys.stderr)
 
     watcher = threading.Thread(target=watch, daemon=True)
     if console.is_terminal:

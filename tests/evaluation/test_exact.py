@@ -94,7 +94,7 @@ def asked(sample, language="en", **qa):
 )
 def test_exact_value(sample, qa, right, wrong):
     parsed, question = asked(sample, **qa)
-    assert [text for text in right + wrong if ExactScorer(parsed).is_exact(question, text)] == right
+    assert [text for text in right + wrong if ExactScorer(parsed).read(question, text).right] == right
 
 
 @pytest.mark.parametrize(
@@ -116,8 +116,9 @@ def test_a_wrong_value_counts_in_any_spelling_that_the_sample_knows(sample, pred
     said = {"sessions": [{"values": [{"value": old, "quote": "the old plot"}]}]}
     (parsed,) = parse_samples([sample | {"qa": qa, "loom": said}])
     scorer, (update, unknown, _) = ExactScorer(parsed), parsed.questions
-    assert scorer.gives_superseded(update, prediction) == scorer.gives_decoy(unknown, prediction) == counts
-    assert scorer.is_exact(update, f"{prediction} and the orchard") != counts
+    kinds = scorer.read(update, prediction).kind, scorer.read(unknown, prediction).kind
+    assert kinds == (("stale", "decoy") if counts else ("wrong", "wrong"))
+    assert scorer.read(update, f"{prediction} and the orchard").right != counts
 
 
 def test_a_bare_number_can_be_the_superseded_value(sample):
@@ -125,7 +126,7 @@ def test_a_bare_number_can_be_the_superseded_value(sample):
     stale = [
         text
         for text in ("20", "twenty mg", "20 g", "40")
-        if ExactScorer(parsed).gives_superseded(question, text)
+        if ExactScorer(parsed).read(question, text).kind == "stale"
     ]
     assert stale == ["20", "twenty mg"]
 

@@ -62,15 +62,6 @@ class ExactScorer:
         no_gold = Reading("undecided", "the question has no gold answer")
         return max(readings, key=lambda each: (each.right, not each.decided), default=no_gold)
 
-    def is_exact(self, question: SampleQuestion, answer: str) -> bool:
-        return self.read(question, answer).right
-
-    def gives_superseded(self, question: SampleQuestion, answer: str) -> bool:
-        return self.read(question, answer).kind == "stale"
-
-    def gives_decoy(self, question: SampleQuestion, answer: str) -> bool:
-        return self.read(question, answer).kind == "decoy"
-
 
 def _shape(question: SampleQuestion) -> AnswerShape:
     if info := type_info(question.type):
