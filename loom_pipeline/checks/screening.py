@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
+from loom_pipeline.checks.forgotten_dates import names_forgotten_date
 from loom_pipeline.checks.values import ValueFinder
 from loom_pipeline.timeline.plan import StoryPlan
 
@@ -16,7 +17,7 @@ _MOST_OF_A_TOPIC = 0.6
 
 class ChatScreen:
     def __init__(self, plan: StoryPlan) -> None:
-        self._language = plan.language
+        self._plan, self._language = plan, plan.language
         self._values = ValueFinder(plan)
         self._unknowns = _Topics(plan, (unknown.about for unknown in plan.bible.unknowns))
         self._facts = _Topics(plan, (entries[0].about for entries in plan.ledger.by_key.values()))
@@ -26,7 +27,8 @@ class ChatScreen:
     def objection(self, turns: Sequence[str]) -> str | None:
         """Why the chat must be skipped, if it must. The user has the even turns."""
         exchanges = list(zip(turns, ("", *turns), strict=False))
-        if any(self._values.find(text, before) for text, before in exchanges):
+        has_value = any(self._values.find(text, before) for text, before in exchanges)
+        if has_value or names_forgotten_date(self._plan, turns):
             return "states a value of the story"
         words = [set(self._language.words.content(text)) for text in turns]
         pairs = (own | before for own, before in zip(words, (set(), *words), strict=False))

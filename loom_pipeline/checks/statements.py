@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from loom_pipeline.checks.facts import check_value, confirming_turns
 from loom_pipeline.checks.finding import Finding
+from loom_pipeline.checks.forgotten_dates import leaked_dates
 from loom_pipeline.checks.stray_values import StrayValues
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.time_wording import needs_year
@@ -64,6 +65,7 @@ def spoiled_keys(plan: StoryPlan, session: Session) -> dict[str, Spoiled]:
             and plan.unspoken.reason(entry.key, brief.index)
         ):
             spoiled[entry.key] = "settled"
+    slips += [leak.key for leak in leaked_dates(plan, brief, _own_words(session.turns))]
     for key in slips:
         reason = plan.unspoken.reason(key, brief.index)
         spoiled[key] = "leaked" if reason == "forgotten" else "settled" if reason else "extra-amount"
@@ -75,7 +77,32 @@ def check_facts(
 ) -> list[Finding]:
     """Without an analysis, only what code can see for itself."""
     said = _Statements(plan, brief, turns, analysis).findings()
-    return [*said, *StrayValues(plan, brief).check(turns)]
+    return [*said, *StrayValues(plan, brief).check(turns), *_check_forgotten_dates(plan, brief, turns)]
+
+
+def _check_forgotten_dates(plan: StoryPlan, brief: Brief, turns: Sequence[Turn]) -> Iterator[Finding]:
+    for key, position, quote in leaked_dates(plan, brief, _own_words(turns)):
+        # No new try can avoid the words of a title.
+        is_forced = any(quote in event.title for event in brief.foreground)
+        about = plan.ledger.by_key[key][0].about
+        yield Finding(
+            code="fact-forgotten",
+            severity="warning" if is_forced else "error",
+            message=f'"{quote}" (the date of {about}) is said after the request to forget it.',
+            correction=None if is_forced else f'Leave "{quote}" out of message {position + 1}.',
+            turn=position,
+        )
+
+
+def _own_words(turns: Sequence[Turn]) -> list[str]:
+    """Without the time phrases that code wrote, which date other things."""
+    texts = []
+    for turn in turns:
+        text = turn.text
+        for time in turn.times:
+            text = text[: time.start] + " " * len(time.phrase) + text[time.start + len(time.phrase) :]
+        texts.append(text)
+    return texts
 
 
 def names_day(mention: DateMention, due: date, said_on: date) -> bool:

@@ -22,6 +22,8 @@ _SPEAKERS: dict[str, Role | None] = {
     **dict.fromkeys(("system", "developer", "tool", "function", "function_call", "observation", "ipython")),
 }
 _TEXT_PARTS = ("text", "input_text", "output_text")
+# Colour codes and other control characters, which terminal output brings along.
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|\r(?=\n)|[\x00-\x08\x0e-\x1f\x7f]")
 # A list, or an object that is spread over lines.
 _ONE_DOCUMENT = re.compile(r"[\s\ufeff]*(?:\[|\{\s*\n)")
 
@@ -114,7 +116,7 @@ def _message(number: int, message: Any) -> tuple[Role | None, str]:
         raise _NoChat(f'message {number} has no "content" or "value"')
     content = message.get("content", message.get("value"))
     parts = map(_text_of, content if isinstance(content, list) else [content])
-    return _SPEAKERS[role], "\n\n".join(filter(None, parts)).replace("\r\n", "\n").strip()
+    return _SPEAKERS[role], _CONTROL.sub("", "\n\n".join(filter(None, parts))).strip()
 
 
 def _text_of(part: Any) -> str | None:

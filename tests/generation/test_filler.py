@@ -5,14 +5,17 @@ from collections import Counter
 import pytest
 
 from loom_pipeline.checks.finding import errors_in
+from loom_pipeline.checks.screening import ChatScreen
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.generation.filler_topics import filler_subject
 from loom_pipeline.generation.screenwriter import session_request
 from loom_pipeline.generation.script import Script, read_script
 from loom_pipeline.generation.writer import Assignment
+from loom_pipeline.story.bible import Fact
 from loom_pipeline.story.session import Analysis
 from loom_pipeline.timeline.plan import plan_story
 from tests.generation.model_stories import shipped, studio
+from tests.timeline.plans import event, plan
 
 MAIL = """Can you tell what they actually want?
 
@@ -121,3 +124,26 @@ def test_a_filler_that_settles_a_lapsed_value_is_written_again():
     report = SessionChecker(story).check(brief, raw, Analysis(focus="", summary="", settled=("parking",)))
     [error] = errors_in(report.findings)
     assert error.code == "fact-settled" and error.correction
+
+
+@pytest.mark.parametrize(
+    ("said", "leaks"),
+    [
+        ("Was the biopsy on {day}?", True),
+        ("The choir sings on {day}.", False),
+        ("A friend had a biopsy on 2 January.", False),
+    ],
+)
+def test_a_forgotten_plans_date_is_not_said_again(said, leaks):
+    events = [
+        event("book", 0, facts=[Fact(key="biopsy", about="Ines's biopsy", kind="plan", due_offset=60)]),
+        event("forget", 30, facts=[Fact(key="biopsy", change="forgotten")]),
+        event("later", 90),
+    ]
+    story = plan(events, filler=8, turns=2)
+    due = story.briefs[0].facts[0].due
+    said = said.format(day=f"{due:%B} {due.day}")
+    brief = next(each for each in fillers(story) if story.unspoken.reason("biopsy", each.index))
+    report = SessionChecker(story).check(brief, written(brief, said, "I could not say."))
+    assert [finding.code for finding in report.findings] == ["fact-forgotten"] * leaks
+    assert bool(ChatScreen(story).objection([said, "I could not say."])) == leaks

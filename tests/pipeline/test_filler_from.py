@@ -147,3 +147,17 @@ def test_the_draft_writer_comes_near_the_tokens_asked_for(name):
 def test_more_tokens_than_a_story_can_hold_are_refused():
     with pytest.raises(InputError, match="raise --turns"):
         fill_story(studio(tokens=20_000_000, turns=2), is_draft=True)
+
+
+def test_neither_the_model_nor_a_replay_agent_is_called_for_an_imported_chat(desk):
+    desk.create("life", 3)
+    flags = {**desk.model, "replay_url": desk.server.url, "replay_model": "agent"}
+    desk.run("life", **flags)
+    first = desk.calls
+    imported = {"filler": 6, "filler_from": str(save(desk.folder, sums(6)))}
+    assert desk.open("life", **imported).forecast().to_write == ()
+    desk.run("life", **imported)
+    assert desk.calls == 0
+    assert desk.read("dataset.json")["filler_from"] == {"file": "chats.jsonl", "sessions": 6, "skipped": {}}
+    desk.run("life", force=True)
+    assert 0 < desk.calls <= first

@@ -14,6 +14,7 @@ from loom_pipeline.formats.authorship import describe_authorship
 from loom_pipeline.formats.previously.slices import Slice
 from loom_pipeline.formats.previously.text import bullet, clip, front_matter, one_line, plain
 from loom_pipeline.formats.withdrawn_values import withdrawn_values
+from loom_pipeline.languages import Language, get_language
 from loom_pipeline.story.bible import Person
 from loom_pipeline.story.corpus import Corpus
 
@@ -36,7 +37,8 @@ class _Note(NamedTuple):
 
 def build_cards(corpus: Corpus, slices: Sequence[Slice]) -> Iterator[str]:
     """There is no Horizon: its entries need a deadline, and no open loop has one that code knows."""
-    identity = _identity(corpus.bible.persona)
+    language = get_language(corpus.bible.language)
+    identity = _identity(corpus.bible.persona, language)
     observations: deque[_Note] = deque(maxlen=PARAGRAPH_SENTENCES)
     history: deque[_Note] = deque(maxlen=PAST_BULLETS + NOW_BULLETS)
     current: deque[_Note] = deque(maxlen=NOW_BULLETS)
@@ -44,11 +46,11 @@ def build_cards(corpus: Corpus, slices: Sequence[Slice]) -> Iterator[str]:
         # Small talk would soon crowd out the story, so it only ever counts as current.
         if not slice_.session.is_filler:
             for each in slice_.session.analysis.observations:
-                text = _sentence(each.text)
+                text = _sentence(each.text, language)
                 if each.speaker == "user" and all(text != note.text for note in observations):
                     observations.append(_Note(text, slice_, each.text))
-            history += _notes(slice_, slice_.decisions[:1])
-        current += _notes(slice_, slice_.open_loops[:2])
+            history += _notes(slice_, slice_.decisions[:1], language)
+        current += _notes(slice_, slice_.open_loops[:2], language)
         for notes in (observations, history, current):
             for note in [note for note in notes if withdrawn.are_in(note.whole)]:
                 notes.remove(note)
@@ -93,14 +95,16 @@ def profile_file(corpus: Corpus) -> str:
     return front_matter(fields) + "\n" + "\n\n".join(filter(None, map(plain, paragraphs))) + "\n"
 
 
-def _identity(persona: Person) -> str:
+def _identity(persona: Person, language: Language) -> str:
     fields = {
         "Name": _name(persona),
         "Address them as": _address(persona),
         "Pronouns": persona.pronouns or "",
         "Alias": ", ".join(_PARENTHESIS.findall(persona.name)),
     }
-    return "\n".join(f"- {key}: {clip(bullet(value), MAX_TEXT)}" for key, value in fields.items() if value)
+    return "\n".join(
+        f"- {key}: {clip(bullet(value), MAX_TEXT, language)}" for key, value in fields.items() if value
+    )
 
 
 def _name(persona: Person) -> str:
@@ -114,17 +118,19 @@ def _address(persona: Person) -> str:
     return name if first.endswith(".") or first in ("Dr", "Mr", "Mrs", "Ms", "Prof") else first.rstrip(",")
 
 
-def _notes(slice_: Slice, texts: Sequence[str]) -> list[_Note]:
+def _notes(slice_: Slice, texts: Sequence[str], language: Language) -> list[_Note]:
     """Those texts, then the slice's summary."""
     analysis = slice_.session.analysis
     wholes = {text: text for text in texts} | {
         slice_.summary or slice_.focus: analysis.summary or analysis.focus
     }
-    return [_Note(clip(bullet(text), MAX_TEXT), slice_, whole) for text, whole in wholes.items() if text]
+    return [
+        _Note(clip(bullet(text), MAX_TEXT, language), slice_, whole) for text, whole in wholes.items() if text
+    ]
 
 
-def _sentence(text: str) -> str:
-    text = clip(one_line(text), MAX_TEXT)
+def _sentence(text: str, language: Language) -> str:
+    text = clip(one_line(text), MAX_TEXT, language)
     return text + "." if text[-1:].isascii() and text[-1:].isalnum() else text
 
 

@@ -9,6 +9,7 @@ from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.formats.previously.slices import make_slice
 from loom_pipeline.formats.previously.text import one_line
 from loom_pipeline.formats.withdrawn_values import without_forgotten
+from loom_pipeline.languages import get_language
 from loom_pipeline.story.corpus import Corpus
 
 MAX_TOPICS = 8
@@ -17,7 +18,7 @@ MAX_TOPICS = 8
 def persona_entry(corpus: Corpus, paths: Iterable[str]) -> dict[str, Any]:
     """`paths` are the files in the persona's folder, relative to it."""
     corpus = without_forgotten(corpus)
-    slices = [make_slice(session) for session in corpus.sessions]
+    slices = [make_slice(session, get_language(corpus.bible.language)) for session in corpus.sessions]
     tags = Counter(tag for slice_ in slices if not slice_.session.is_filler for tag in slice_.tags)
     return {
         "name": one_line(corpus.bible.persona.name),

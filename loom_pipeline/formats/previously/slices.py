@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.formats.previously.text import clip, front_matter, message, normal_tag, one_line, timestamp
+from loom_pipeline.languages import Language
 from loom_pipeline.story.session import Session
 
 MAX_FOCUS = 160
@@ -40,7 +41,7 @@ class Slice:
         return self.id[:10]
 
 
-def make_slice(session: Session) -> Slice:
+def make_slice(session: Session, language: Language) -> Slice:
     analysis = session.analysis
     start = timestamp(session.start)
     return Slice(
@@ -48,8 +49,8 @@ def make_slice(session: Session) -> Slice:
         id=f"{start[:10]}-{start[11:13]}{start[14:16]}",
         start=start,
         end=timestamp(session.turns[-1].at),
-        focus=clip(one_line(analysis.focus), MAX_FOCUS),
-        summary=clip(one_line(analysis.summary), MAX_SUMMARY),
+        focus=clip(one_line(analysis.focus), MAX_FOCUS, language),
+        summary=clip(one_line(analysis.summary), MAX_SUMMARY, language),
         tags=list(dict.fromkeys(filter(None, map(normal_tag, analysis.tags))))[:MAX_TAGS],
         open_loops=list(filter(None, map(one_line, analysis.open_loops))),
         decisions=list(filter(None, map(one_line, analysis.decisions))),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
-from loom_pipeline.languages import detect_language
+from loom_pipeline.languages import Language
 from loom_pipeline.storage import without_surrogates
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
@@ -42,12 +42,12 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def clip(text: str, limit: int) -> str:
+def clip(text: str, limit: int, language: Language) -> str:
     """Cut at a sentence's end if one is near the limit, else at a word's."""
     if length(text) <= limit:
         return text
     head = text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", errors="ignore")
-    ends = detect_language(head).sentences.ends(text[: 2 * limit])
+    ends = language.sentences.ends(text[: 2 * limit])
     if ends := [end for end in ends if limit // 3 <= end <= len(head)]:
         return text[: ends[-1]]
     if " " in head[limit // 2 :]:

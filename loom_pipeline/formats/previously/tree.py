@@ -9,6 +9,7 @@ from loom_pipeline.formats.previously.indexes import index_files
 from loom_pipeline.formats.previously.slices import agent_file, core_file, make_slice
 from loom_pipeline.formats.previously.text import length, plain
 from loom_pipeline.formats.withdrawn_values import without_forgotten
+from loom_pipeline.languages import get_language
 from loom_pipeline.story.bible import Playbooks
 from loom_pipeline.story.corpus import Corpus
 
@@ -28,7 +29,7 @@ class Tree:
 def build_tree(corpus: Corpus) -> Tree:
     corpus = without_forgotten(corpus)
     bible = corpus.bible
-    slices = [make_slice(session) for session in corpus.sessions]
+    slices = [make_slice(session, get_language(bible.language)) for session in corpus.sessions]
     files: dict[str, str] = {}
     for slice_, card in zip(slices, build_cards(corpus, slices), strict=True):
         folder = f"episodic/slices/{slice_.path}"

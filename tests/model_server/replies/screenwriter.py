@@ -26,6 +26,7 @@ CUES = {
     "depends": "rests on",
 }
 _LONGEST_DETAIL = 240
+_LONG_TURN = re.compile(r"turn (\d+), about (\d+) (words|characters)")
 
 
 def reply(prompt):
@@ -48,6 +49,10 @@ def reply(prompt):
         extra = draw.choice((0, 1) if turn["text"] else (1, 1, 2, 2, 2, 3))
         chatter = [book.remark(draw, said, refused) for _ in range(extra)]
         turn["text"] = book.gap.join([*turn["text"], *chatter])
+    for number, length, unit in _LONG_TURN.findall(prompt.user_text):
+        turn = turns[int(number) - 1]
+        while len(turn["text"].split() if unit == "words" else turn["text"]) < int(length):
+            turn["text"] += f"\n- {book.remark(draw, said, refused)}"
     return json.dumps({"turns": turns}, ensure_ascii=False)
 
 
