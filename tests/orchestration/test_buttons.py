@@ -5,8 +5,6 @@ import re
 import shutil
 from pathlib import Path
 
-import pytest
-
 import loom_pipeline
 from tests.model_server import Fault
 from tests.small_story import BIBLE, EDITED, is_screenwriting, misdating, write_story
@@ -46,7 +44,7 @@ def test_each_stage_runs_alone_and_says_when_its_input_is_missing(ui, model_serv
 
 
 def test_the_group_writes_only_the_chosen_partitions_and_then_publishes(ui, folder, model_server):
-    assert re.search(r"session 0 .*not written yet", ui.materialize(*GROUP, partition=(1, 2)))
+    assert re.search(r"session 0\b.*not written yet", ui.materialize(*GROUP, partition=(1, 2)))
     assert written(model_server) == 2
     assert ui.run_job("boat") == "SUCCESS"
     assert written(model_server) == 1
@@ -72,7 +70,7 @@ def test_a_failed_check_shows_on_its_partition_with_the_text(ui, model_server):
     assert (page["status"], page["failed"], page["succeeded"]) == ("FAILED", [0], [1, 2])
     assert re.search(r"Turn 3, .*31 February", page["preview"])
     for message in (failure, page["description"].replace("\\", "")):
-        assert re.search(r"ession 0 \(number 1\b", message)
+        assert re.search(r"ession 0\b.*\(number 1 in the dataset", message)
 
     model_server.script()
     assert ui.run_job("boat") == "SUCCESS"
@@ -149,19 +147,16 @@ def test_one_storys_problem_leaves_the_others_working(ui, folder, loom):
     assert ui.run_job("moved") == "SUCCESS"
 
 
-@pytest.mark.parametrize(
-    ("config", "remedy"),
-    [
-        ({"price": "100,0", "max_cost": 0.01}, "`max_cost: 0.01`"),
-        ({"slice": 9}, "`slice`"),
-        ({"replay_model": "agent"}, "`replay_url`"),
+def test_an_error_names_the_config_key_and_no_flag(ui):
+    for config, remedy in [
         ({"write_only": True}, "story's job once without `write_only: true`"),
-    ],
-)
-def test_an_error_names_the_config_key_and_no_flag(ui, config, remedy):
-    failure = ui.run_job("boat", **config)
-    assert remedy in failure and "launchpad" in failure
-    assert not re.search(r"--[a-z]|loom generate|the command", failure)
+        ({"replay_model": "agent"}, "`replay_url`"),
+        ({"slice": 9}, "`slice`"),
+        ({"price": "100,0", "max_cost": 0.01}, "`max_cost: 0.01`"),
+    ]:
+        failure = ui.run_job("boat", **config)
+        assert remedy in failure and "launchpad" in failure
+        assert not re.search(r"--[a-z]|loom generate|the command", failure)
 
 
 def test_the_graph_the_launchpad_and_the_pages_show_only_what_is_true_and_public(ui):

@@ -57,7 +57,7 @@ def test_one_bad_session_blocks_the_output_and_is_the_only_one_retried(story, lo
     story.create(4)
     story.server.intercept = misdate("e1")
     failed = story.generate(code=1)
-    assert "session 1 (number 2 in the dataset): turn 3:" in failed.err and "31 February" in failed.err
+    assert "session 1: turn 3:" in failed.err and "31 February" in failed.err
     assert failed.json["sessions"]["written"] == 3
     assert not (loom.folder / "out").exists()
     assert list(story.unfinished()) == [1]

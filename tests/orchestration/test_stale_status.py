@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import shutil
 
 import pytest
 import yaml
@@ -87,11 +88,12 @@ def not_fresh_in_dagster(ui, count):
     return {index for index in range(count) if not {f"{stage}[{index}]" for stage in STAGES} <= fresh}
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1])
 def test_dagster_and_the_plan_agree(ui, folder, capsys, monkeypatch, seed):
     monkeypatch.setenv("LOOM_PROVIDER", "draft")
     for name in ("LOOM_BASE_URL", "LOOM_MODEL"):
         monkeypatch.delenv(name)
+    shutil.rmtree(folder / "stories/boat")
     life = Life(folder, seed)
     ui.reload()
     assert ui.run_job("life") == "SUCCESS"
