@@ -27,7 +27,8 @@ def merged(folder):
 
 def test_each_stage_runs_alone_and_says_when_its_input_is_missing(ui, model_server):
     for stage in ("lint", "analysis"):
-        assert f"{stage} needs its transcript" in ui.materialize(f"boat/{stage}", partition=1)
+        failure = ui.materialize(f"boat/{stage}", partition=1)
+        assert f"{stage} needs its transcript" in failure and "Run again" not in failure
     assert model_server.requests == []
 
     assert ui.materialize("boat/transcript", partition=1) == "SUCCESS"
@@ -70,7 +71,7 @@ def test_a_failed_check_shows_on_its_partition_with_the_text(ui, model_server):
     assert (page["status"], page["failed"], page["succeeded"]) == ("FAILED", [0], [1, 2])
     assert re.search(r"Turn 3, .*31 February", page["preview"])
     for message in (failure, page["description"].replace("\\", "")):
-        assert re.search(r"ession 0\b.*\(number 1 in the dataset", message)
+        assert re.search(r"ession 0\b.*\(number 1\b", message)
 
     model_server.script()
     assert ui.run_job("boat") == "SUCCESS"

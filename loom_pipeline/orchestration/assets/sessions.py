@@ -25,7 +25,7 @@ from loom_pipeline.orchestration.internals.data_versions import read_up_to
 from loom_pipeline.orchestration.internals.runs import assets_of_backfill, assets_of_run, proceed
 from loom_pipeline.orchestration.resource import RESOURCE, Runtime
 from loom_pipeline.orchestration.session_events import STRUCTURE_CHECK, TEMPORAL_CHECK
-from loom_pipeline.pipeline.failures import explain_not_current
+from loom_pipeline.pipeline.failures import SessionsFailed, explain_not_current, list_reasons
 from loom_pipeline.pipeline.freshness import SESSION_STAGES
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 
@@ -53,7 +53,14 @@ def session_assets(group: StoryGroup) -> dg.AssetsDefinition:
         if (runtime.options.force or runtime.options.cascade) and "transcript" not in stages:
             runtime.notify(context, "Nothing is written again: only transcript obeys --force and --cascade.")
         indexes = _chosen_partitions(context, runtime, group)
-        yield from _write_sessions(context, runtime, group, indexes, stages)
+        try:
+            yield from _write_sessions(context, runtime, group, indexes, stages)
+        except SessionsFailed as error:
+            # Its own message is about the story's output, which this step would not have written.
+            reasons = list_reasons(error.reasons)
+            raise LoomError(
+                f"{group.name}: these partitions failed. All others are kept.\n{reasons}"
+            ) from error
         # Each partition has been logged with a data version of its own.
         yield from (proceed(group.key(stage)) for stage in stages)
 
