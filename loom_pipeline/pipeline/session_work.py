@@ -8,6 +8,7 @@ from loom_pipeline.errors import LoomError, ProviderError, ProviderUnusable
 from loom_pipeline.generation.continuity import History
 from loom_pipeline.generation.writer import Continuity
 from loom_pipeline.pipeline.digests import summary_digest
+from loom_pipeline.pipeline.failures import name_sessions
 from loom_pipeline.pipeline.freshness import SESSION_STAGES, SessionState, inspect_session
 from loom_pipeline.pipeline.session_steps import SessionSteps
 from loom_pipeline.pipeline.story import Story
@@ -139,7 +140,7 @@ class SessionWork:
         await _reach(self._all_replayed_through, state.brief.index - 1)
         self._stop_if_halted()
         if self._replay_gap is not None:
-            raise ProviderError(f"The agent must hear session {self._replay_gap} first.")
+            raise ProviderError(f"The agent must hear {name_sessions(self._replay_gap)} first.")
         return await self._steps.replay(state)
 
     async def _is_outdated(self, state: SessionState) -> bool:
