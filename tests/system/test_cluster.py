@@ -91,7 +91,8 @@ def test_a_broken_story_and_a_killed_step_leave_the_third_story_its_files(cluste
     def hanging():
         return [prompt for prompt in model_server.requests if "Tamsin" not in prompt.text]
 
-    with start_all_stories(cluster, model_server) as run:
+    # With an earlier test's seed, these would count as its stories renamed, and need no call.
+    with start_all_stories(cluster, model_server, seed=1) as run:
         wait_until(hanging, cluster.log, run)
         worker = cluster.workers[caller(hanging()[0])].pid
         for children in Path(f"/proc/{worker}/task").glob("*/children"):
@@ -141,7 +142,7 @@ def test_the_ui_launches_on_the_workers_and_terminating_ends_their_calls(cluster
         launched = ask(
             """mutation($run: ExecutionParams!) {
                 launchRun(executionParams: $run) {__typename ... on LaunchRunSuccess {run {id}}}}""",
-            run={"selector": selector, "runConfigData": run_config(model_server)},
+            run={"selector": selector, "runConfigData": run_config(model_server, seed=2)},
         )
         run_id = launched["launchRun"]["run"]["id"]
         # Both, also after the tests above have made their steps fail and die.

@@ -20,8 +20,8 @@ from loom_pipeline.orchestration.internals.sqlite_log import OpenSqliteEventLog
 
 AssetEvent = dg.AssetMaterialization | dg.AssetCheckEvaluation
 
-# Of the steps that are ready, one with these tags goes last.
-GO_LAST = {PRIORITY_TAG: "-1"}
+# Of the steps that are ready, one with these tags goes last. Celery's scale has 5 as its default.
+GO_LAST = {PRIORITY_TAG: "-1", "dagster-celery/priority": "4"}
 
 
 def backfill_of(run: dg.DagsterRun) -> str | None:
