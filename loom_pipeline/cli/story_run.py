@@ -3,6 +3,7 @@
 import json
 import logging
 import uuid
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -100,9 +101,21 @@ def _prepare(
     for forecast in forecasts:
         require_key(forecast.story.choices.provider)
         _warn_of_paying_again(forecast.story, home, options)
+    _warn_of_shared_filler([forecast.story for forecast in forecasts])
     refuse_foreign_files(sources, options)
     warn_of_cost(sum(forecast.cost_usd for forecast in forecasts), options.spending_cap())
     return pipelines, sum(len(f.to_write) for f in forecasts)
+
+
+def _warn_of_shared_filler(stories: Sequence[Story]) -> None:
+    """A story's filler must not depend on which others are in the command, so none gives way."""
+    uses = Counter(chat for story in stories if story.chosen_chats for chat in story.chosen_chats.chats)
+    if shared := sum(count > 1 for count in uses.values()):
+        log.warning(
+            "More than one story has the same filler (%s), since each starts at the top of the file. "
+            "To keep them apart, run each story once with a --filler-from file of its own.",
+            counted(shared, "chat"),
+        )
 
 
 def _warn_of_paying_again(story: Story, home: Home, options: RunOptions) -> None:
@@ -125,7 +138,9 @@ def _print_summary(outcomes: Sequence[Outcome], spent: Usage, options: RunOption
     # A story that failed before its sessions were counted has only its error to show.
     for outcome in (each for each in outcomes if each.total):
         sessions = counted(outcome.total, "session")
-        line = f"{outcome.name}: {sessions} ({outcome.written} written, {outcome.reused} reused)"
+        sources = f"{outcome.written} written, {outcome.reused - outcome.imported} reused"
+        sources += f", {outcome.imported} imported" if outcome.imported else ""
+        line = f"{outcome.name}: {sessions} ({sources})"
         if published := outcome.published:
             writer = published.model or "the draft writer (no model)"
             line += f", {counted(published.questions, 'question')}, by {writer}"

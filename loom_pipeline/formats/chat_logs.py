@@ -24,8 +24,8 @@ _SPEAKERS: dict[str, Role | None] = {
 _TEXT_PARTS = ("text", "input_text", "output_text")
 # Colour codes and other control characters, which terminal output brings along.
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|\r(?=\n)|[\x00-\x08\x0e-\x1f\x7f]")
-# A list, or an object that is spread over lines.
-_ONE_DOCUMENT = re.compile(r"[\s\ufeff]*(?:\[|\{\s*\n)")
+# A list, or an object that is spread over lines. Anything else, such as "[INFO] export", is one bad line.
+_ONE_DOCUMENT = re.compile(r'[\s\ufeff]*(?:\[\s*[{\[\]\n]|\{\s*\n\s*")')
 
 
 class LoggedChat(NamedTuple):

@@ -15,12 +15,15 @@ class Published:
     questions: int
     warnings: int
     model: str | None
+    # Sessions from the --filler-from file.
+    imported: int = 0
 
     @classmethod
     def of(cls, release: Release) -> "Published":
         corpus, questions = release.sessions.corpus, release.questions.questions
         warnings = sum(release.sessions.warnings.values())
-        return cls(len(corpus.sessions), corpus.planned_sessions, len(questions), warnings, corpus.model)
+        counts = len(corpus.sessions), corpus.planned_sessions, len(questions), warnings
+        return cls(*counts, corpus.model, corpus.imported_sessions)
 
 
 @dataclass
@@ -33,6 +36,14 @@ class Outcome:
     published: Published | None = None
     notices: list[str] = field(default_factory=list)
     error: LoomError | None = None
+    # Those of the reused sessions that come from the --filler-from file.
+    imported: int = 0
+
+    @classmethod
+    def unchanged(cls, name: str, published: Published, notices: list[str]) -> "Outcome":
+        outcome = cls(name, notices=notices)
+        Observer(outcome).published(published)
+        return outcome
 
 
 @dataclass(frozen=True)
@@ -47,9 +58,11 @@ class Observer:
             self.on_session_written()
         elif result.state.is_fresh:
             self.outcome.reused += 1
+            self.outcome.imported += bool(result.state.brief.imported)
 
     def published(self, published: Published) -> None:
         self.outcome.published = published
         # With --write-only, or with nothing changed, no step has counted the sessions.
         if not self.outcome.total:
             self.outcome.total, self.outcome.reused = published.planned_sessions, published.sessions
+            self.outcome.imported = published.imported

@@ -103,9 +103,7 @@ class StoryPipeline:
         results = [last for stage in stages if (last := self.origin.results.last(self._slot(stage)))]
         published = Published(**results[-1].details["summary"])
         notices = [notice for result in results for notice in result.notices]
-        return Outcome(
-            self.source.name, published.planned_sessions, 0, published.sessions, published, notices
-        )
+        return Outcome.unchanged(self.source.name, published, notices)
 
     def forecast(self, *, in_full: bool = True) -> Forecast:
         """Without `in_full`, a settled story is not surveyed."""

@@ -16,6 +16,7 @@ from loom_pipeline.pipeline.story_pipeline import StoryPipeline
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.discovery import find_stories
 from tests.generation.model_stories import STORIES, shipped, studio
+from tests.plain_story import plain_bible, write_story
 
 
 def chat(*texts):
@@ -65,6 +66,12 @@ def test_bad_lines_are_named_and_skips_are_counted(tmp_path):
     notices = "\n".join(filler_notices(story, chosen))
     assert "line 3: it is not JSON" in notices and 'line 4: it has no list called "messages"' in notices
     assert "3 short of --filler" in notices
+
+
+@pytest.mark.parametrize("first", ["[INFO] export started", "[1, 2]", "{"])
+def test_a_bad_first_line_does_not_pass_for_the_start_of_one_document(tmp_path, first):
+    _, chosen = filled(save(tmp_path, [first, *sums(2)]), filler=2)
+    assert len(chosen.chats) == 2 and "line 1" in chosen.faults[0]
 
 
 def test_the_file_is_read_only_as_far_as_it_is_needed(tmp_path):
@@ -161,3 +168,14 @@ def test_neither_the_model_nor_a_replay_agent_is_called_for_an_imported_chat(des
     assert desk.read("dataset.json")["filler_from"] == {"file": "chats.jsonl", "sessions": 6, "skipped": {}}
     desk.run("life", force=True)
     assert 0 < desk.calls <= first
+
+
+def test_the_summary_counts_imported_chats_apart_and_names_shared_ones(loom):
+    for name in ("ada", "bo"):
+        write_story(loom.folder / "stories" / name, plain_bible(1))
+    flags = ("--provider", "draft", "--filler", 3, "--filler-from", save(loom.folder, sums(3)))
+    first = loom("generate", "--story", "stories", "--format", "locomo", *flags)
+    assert "ada: 4 sessions (1 written, 0 reused, 3 imported)" in first.out
+    assert "the same filler (3 chats)" in first.err
+    again = loom("generate", "--story", "stories", "--format", "locomo")
+    assert "bo: 4 sessions (0 written, 1 reused, 3 imported)" in again.out
