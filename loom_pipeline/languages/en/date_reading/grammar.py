@@ -72,7 +72,8 @@ GRAMMAR = ClauseGrammar(
     limit_after=re.compile(r"'s\b| onwards?\b| at the latest\b"),
     joiner=re.compile(" (?:on |in )?"),
     points_back=re.compile(
-        r"\b(?:that|this|it)(?: \w+ly| all)? (?:was|happened|took place|(?:must|would) have been)"
+        r"\b(?:(?:that|this|it)(?: \w+ly| all)? (?:was|happened|took place|(?:must|would) have been)"
+        r"|did (?:that|this|it))"
         r"(?: \w+ly| all| only| just| about| around| like| way| back| on| in)* $"
     ),
     clash_before=re.compile(
