@@ -13,7 +13,7 @@ from loom_pipeline.cli.progress import showing_progress
 from loom_pipeline.cli.spending import describe_spending, own_budget, warn_of_cost
 from loom_pipeline.errors import InputError
 from loom_pipeline.formats.output_folder import OutputFolder
-from loom_pipeline.generation.author.author import Author, estimate_tokens
+from loom_pipeline.generation.author.author import Author, estimate_calls
 from loom_pipeline.generation.author.bible_text import dump_bible, starter_bibles
 from loom_pipeline.generation.author.order import Order
 from loom_pipeline.generation.author.wording import slug
@@ -77,7 +77,8 @@ def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float,
         )
     else:
         require_key(choice)
-        warn_of_cost(estimate_cost(choice, *estimate_tokens(order)), max_cost)
+        calls, tokens_in, tokens_out = estimate_calls(order)
+        warn_of_cost(estimate_cost(choice, tokens_in, tokens_out, calls=calls), max_cost)
         with own_budget(max_cost, concurrency) as budget:
             bibles = asyncio.run(_author(order, shelf, choice, budget))
             closing = describe_spending(budget.spent())

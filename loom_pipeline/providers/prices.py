@@ -1,6 +1,5 @@
 """What tokens cost with a given provider at a given time."""
 
-import math
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -14,8 +13,6 @@ from loom_pipeline.thoughts import Reasoning
 CACHE_WRITE_FACTOR = 1.25
 # Tokens of thoughts in one call. They are an assumption: models differ widely.
 ASSUMED_THINKING: dict[Reasoning, int] = {"off": 0, "low": 1000, "medium": 2000, "high": 4000}
-# For a caller that knows its tokens, but not into how many calls they fall.
-TYPICAL_PROMPT_TOKENS = 2000
 
 
 def estimate_cost(
@@ -24,15 +21,13 @@ def estimate_cost(
     output_tokens: int,
     at: datetime | None = None,
     *,
-    calls: int | None = None,
+    calls: int = 1,
     thinking_tokens: int | None = None,
 ) -> float:
     """US dollars for `calls` calls with these tokens in all, at the rate of `at` (by default, now).
 
     No cache hit is counted. Each call also thinks: for `thinking_tokens` where earlier calls have shown it.
     """
-    if calls is None:
-        calls = math.ceil(input_tokens / TYPICAL_PROMPT_TOKENS)
     rates = rates_of(choice, off_peak=is_off_peak(at or datetime.now(UTC)))
     if rates.long_prompts and not (calls and input_tokens / calls > rates.long_prompts.above):
         rates = replace(rates, long_prompts=None)

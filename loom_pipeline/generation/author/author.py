@@ -70,8 +70,8 @@ class Author:
         )
 
 
-def estimate_tokens(order: Order) -> tuple[int, int]:
-    """Of all prompts, and of all replies."""
+def estimate_calls(order: Order) -> tuple[int, int, int]:
+    """How many, the tokens of all prompts, and those of all replies."""
     way = free_author if order.difficulty == "easy" else planned_author
     chapters = -(-order.events // way.EVENTS_OF_A_CHAPTER)
     calls = 1 + chapters - (-order.events // way.EVENTS_OF_A_BATCH)
@@ -80,4 +80,4 @@ def estimate_tokens(order: Order) -> tuple[int, int]:
         # A key comes up about twice.
         keys = order.events * recipe.steps_per_event / 2
         written += chapters * planned_author.TOKENS_OF_AN_OUTLINE + keys * planned_author.TOKENS_OF_A_KEY
-    return order.count * calls * _PROMPT_TOKENS, order.count * round(written)
+    return order.count * calls, order.count * calls * _PROMPT_TOKENS, order.count * round(written)
