@@ -91,6 +91,7 @@ class Sender:
             thinking_tokens=SMALLEST_ALLOWANCE if is_asked_to_think else 0,
             most_thinking_tokens=call.most_tokens and call.most_tokens - call.answer_tokens,
             may_think_unasked=not (is_asked_to_think or choice.vendor.can_stop_thinking),
+            is_json=call.request.schema is not None,
         )
         if choice.is_free:
             return quote
@@ -162,7 +163,7 @@ class Sender:
         """Move one option to its next form. False if the rejection is about none that has one."""
         options = with_another_form(self._wire.options(call.request), refused)
         # llama.cpp answers 500 to a schema that it cannot compile.
-        if rejection.status in (400, 422, 500):
+        if rejection.status in (200, 400, 422, 500):
             for option in options:
                 if option.complaint.search(rejection.details):
                     step = {option.name: refused.get(option.name, 0) + 1}
@@ -202,7 +203,7 @@ class Sender:
             # A cut text may be thoughts whose closing tag was still to come.
             if thinking or completion.ending != "length":
                 self._learn(call, thinking, reservation)
-            if not tokens and reservation.usage.cost_usd:
+            if not tokens and reservation.usage.cost_usd and response.status < 300:
                 log.warning(
                     "%s sent a reply without token counts. Each such call counts at its worst case, "
                     "so the cost shown is above the bill, and --max-cost is reached sooner.",

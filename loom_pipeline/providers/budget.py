@@ -6,7 +6,7 @@ import time
 import uuid
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from loom_pipeline.errors import BudgetReached, InputError, LoomError
 from loom_pipeline.providers.budget_file import BudgetFile, BudgetState, Holding
 from loom_pipeline.providers.protocol import Usage
-from loom_pipeline.providers.server_state import ServerState
+from loom_pipeline.providers.server_state import SMALLEST_ALLOWANCE, ServerState
 
 DEFAULT_MAX_COST = 1.0
 DEFAULT_CONCURRENCY = 32
@@ -23,6 +23,8 @@ POLL_SECONDS = 0.02
 REAP_SECONDS = 0.5
 # A model may think until the limit, and so waste every call in flight. Few go until a reply shows if it does.
 FIRST_CALLS = 4
+# Refusals come at once. After this long without one, the other calls may follow with room for thoughts.
+REFUSAL_SECONDS = 0.3
 
 
 class Budget:
@@ -74,6 +76,8 @@ class Quote:
     thinking_tokens: int = 0
     most_thinking_tokens: int | None = None
     may_think_unasked: bool = False
+    # JSON ends by itself. Plain text from a model that rambles would fill whatever room it got.
+    is_json: bool = False
 
     def usd(self, thinking_tokens: int) -> float:
         return self.worst_usd + thinking_tokens * self.usd_per_thinking_token
@@ -171,9 +175,17 @@ class Account:
                 _charge_the_dead(self._file, state, but=self._id)
             server, now = state.servers.setdefault(self._server, ServerState()), time.time()
             self._next_look = min(max(server.throttle.seconds_to_wait(now), POLL_SECONDS), REAP_SECONDS)
-            if not self._server_admits(quote, server, state.in_flight_to(self._server), now):
+            in_flight = state.in_flight_to(self._server)
+            is_untried = quote.may_think_unasked and server.thinking_tokens is None
+            follows_first_calls = is_untried and in_flight >= FIRST_CALLS
+            may_follow = quote.is_json and now - server.first_calls_started >= REFUSAL_SECONDS
+            if (follows_first_calls and not may_follow) or not self._admits(quote, server, in_flight, now):
                 mine.is_waiting = False
                 return None
+            if follows_first_calls:
+                quote = replace(quote, thinking_tokens=SMALLEST_ALLOWANCE)
+            elif is_untried:
+                server.first_calls_started = now
             # The whole of that call and not just its excess, which leaves room for a memory that grows.
             overrun = (server.overrun_usd or 0.0) if quote.worst_usd else 0.0
             left = state.max_cost - state.spent.cost_usd - state.reserved_usd
@@ -196,11 +208,9 @@ class Account:
             f"To go on, run the command again{' with a higher --max-cost' * (usd > state.max_cost)}."
         )
 
-    def _server_admits(self, quote: Quote, server: ServerState, in_flight: int, now: float) -> bool:
+    def _admits(self, quote: Quote, server: ServerState, in_flight: int, now: float) -> bool:
         # An agent may add any amount of memory to a prompt, so its first paid call goes alone.
         if self._is_agent and quote.worst_usd and server.overrun_usd is None and in_flight:
-            return False
-        if quote.may_think_unasked and server.thinking_tokens is None and in_flight >= FIRST_CALLS:
             return False
         return server.throttle.admits(in_flight, now)
 

@@ -80,7 +80,7 @@ class Rejection:
         if status == 200:
             # OpenRouter reports an upstream failure inside a 200.
             code = str(fields.get("code"))
-            status = int(code) if re.fullmatch(r"[45][0-9][0-9]", code) else 500
+            status = int(code) if re.fullmatch(r"[45][0-9][0-9]", code) else status
         said = as_text(error) or as_text(fields.get("message")) or as_text(body.get("message")) or text
         return cls(
             status, quoted(said), text, _retry_after(headers), as_text(fields.get("failed_generation"))
@@ -141,7 +141,7 @@ class Rejection:
                 f"{server} has no such model or endpoint ({said}). "
                 "Check the model's name, and the URL, which usually ends in /v1."
             )
-        if is_busy or self.status in (408, 409, 429) or self.status >= 500:
+        if is_busy or self.status in (200, 408, 409, 429) or self.status >= 500:
             if (wait := self.retry_after) > LONGEST_RETRY_AFTER_SECONDS:
                 return ProviderUnusable(
                     f"{server} asks for a wait of {wait / 60:.0f} minutes ({said}). Run again then."

@@ -49,6 +49,12 @@ def find_values(text: str) -> Iterator[dict[str, Any] | list[Any]]:
         raise broken
 
 
+def is_all_json(text: str) -> bool:
+    """Whether `text` is one object or list and nothing else, but for a code fence or a trailing comma."""
+    bare = text.strip().strip("`").removeprefix("json")
+    return isinstance(parse_json(_STRING_OR_TRAILING_COMMA.sub(r"\1", bare)), dict | list)
+
+
 def is_cut_off(text: str) -> bool:
     """Whether the first value in `text` is sound as far as it goes, and then just ends."""
     try:

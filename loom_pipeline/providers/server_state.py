@@ -69,6 +69,8 @@ class ServerState(BaseModel):
     refused: dict[str, int] = {}
     # The most tokens that one reply spent on thoughts. None until a reply has shown it.
     thinking_tokens: int | None = None
+    # Until then, when the latest call without room for thoughts was sent.
+    first_calls_started: float = 0.0
     # The highest limit that plain text has filled. It may have been thoughts, cut before their closing tag.
     filled_limit: int = 0
     # The most expensive call that cost more than its worst case, or 0. None until a call has shown it.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from loom_pipeline.providers.json_text import parse_json
+from loom_pipeline.providers.json_text import is_all_json
 from loom_pipeline.providers.protocol import Request
 from loom_pipeline.providers.tokens import estimate_tokens, most_tokens
 from loom_pipeline.providers.wire import Completion, Tokens
@@ -16,9 +16,9 @@ def separate_thoughts(completion: Completion, request: Request) -> Completion:
     thoughts, text = split_thoughts(completion.text)
     thoughts = "\n".join(filter(None, [completion.reasoning, thoughts]))
     if request.schema is not None and not request.verbatim:
-        if completion.ending == "whole" and not text.strip() and parse_json(thoughts):
+        if completion.ending == "whole" and not text.strip() and is_all_json(completion.reasoning):
             # LM Studio can file a reply that follows a schema under reasoning.
-            thoughts, text = "", thoughts
+            thoughts, text = "", completion.reasoning
         elif completion.ending == "length" and not thoughts and _is_long_prose(text, request):
             # The thoughts of a model that writes only the closing tag, cut before that tag.
             thoughts, text = text, ""

@@ -119,6 +119,7 @@ def test_openai_bills_cache_writes_and_long_prompts(model_server, tokens, input_
             "(HTTP 400: Invalid argument.). Check LOOM_API_KEY",
         ),
         (Fault(body={"error": "Unexpected endpoint or method. (POST /chat/completions)."}), "ends in /v1"),
+        (Fault(body={"error": "Unexpected endpoint or method."}), "(HTTP 200: "),
         (error(400, "The anthropic-workspace-id header is required."), "ANTHROPIC_WORKSPACE_ID"),
     ],
 )

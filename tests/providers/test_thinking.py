@@ -18,6 +18,7 @@ from tests.providers.calls import HELLO, WANTS_JSON, send, send_many
 
 pytestmark = pytest.mark.usefixtures("vendor_keys", "no_backoff")
 TURN = replace(HELLO, max_tokens=1024, verbatim=True)
+WORD = json.dumps({"word": "hello"})
 ASKING = ("reasoning_effort", "thinking", "output_config")
 
 
@@ -124,11 +125,39 @@ def test_the_cap_holds_over_thoughts_and_is_used_up_first(model_server, tmp_path
     assert 0.045 < budget.spent().cost_usd <= 0.05
 
 
-def test_json_that_was_filed_under_reasoning_is_the_reply(model_server):
-    word = json.dumps({"word": "hello"})
+@pytest.mark.parametrize("word", [WORD, f"```json\n{WORD}\n```", '{"word": "hello",}'])
+def test_json_that_was_filed_under_reasoning_is_the_reply(model_server, word):
     model_server.script(Fault(message={"content": "", "reasoning_content": word}))
     reply = send(model_server, WANTS_JSON)
     assert (reply.text, reply.reasoning, reply.usage.calls) == (word, "", 1)
+
+
+@pytest.mark.parametrize(
+    "message", [{"content": f"<think>{WORD}</think>"}, {"content": "", "reasoning_content": f"Maybe {WORD}"}]
+)
+def test_a_draft_among_thoughts_is_no_reply(model_server, message):
+    model_server.script(Fault(message=message), '{"word": "final"}')
+    assert "final" in send(model_server, WANTS_JSON).text
+
+
+def test_a_slow_first_reply_holds_back_no_request_for_json_and_wastes_no_more(model_server):
+    thinker = Thinker(4000)
+
+    def only_once_all_have_come(prompt, text):
+        is_last = len(model_server.requests) >= 12
+        return thinker(prompt, text) if is_last else Fault(hang=True)
+
+    async def ask_all(model):
+        calls = [asyncio.create_task(model.complete(WANTS_JSON)) for _ in range(12)]
+        done, waiting = await asyncio.wait(calls, timeout=30, return_when=asyncio.FIRST_COMPLETED)
+        for call in waiting:
+            call.cancel()
+        await asyncio.wait(waiting)
+        return [call.result() for call in done]
+
+    model_server.intercept = only_once_all_have_come
+    assert len(ask(model_server, ask_all)) == 1
+    assert sum(prompt.max_tokens < thinker.tokens for prompt in model_server.requests) == FIRST_CALLS
 
 
 def test_a_reply_that_the_first_release_cached_is_found_and_loses_its_thoughts(tmp_path):
