@@ -200,7 +200,8 @@ def _set_due_days(thread: Thread, places: Sequence[Slot], draw: Random) -> None:
         step.due_day = places[following].day
         if steps[following].change is not _DONE:
             step.due_day += draw.randint(8, 40)
-            while step.due_day in taken:
+            # Nobody has a reason to move an appointment by a day or two.
+            while any(abs(step.due_day - day) < 5 for day in taken):
                 step.due_day += 1
         taken.add(step.due_day)
 

@@ -17,7 +17,7 @@ from loom_pipeline.story.limits import MAX_LINE, MAX_NAME
 
 # A re-ask costs a whole outline. Losing this share of its keys costs less, unless a pattern goes with them.
 _TOLERATED_LOSS = 0.08
-_MOST_ARCS, _LONGEST_ARC, _MOST_UNKNOWNS = 8, 700, 4
+_MOST_ARCS, _LONGEST_ARC, _MOST_UNKNOWNS = 8, 1200, 4
 
 
 @dataclass(frozen=True)
