@@ -93,5 +93,9 @@ def _question_cost(
     """Questions are paid for again only where their sessions changed. None is drawn from filler."""
     changed, total = (sum(not state.brief.is_filler for state in each) for each in (to_write, survey.states))
     settings = last.sessions.corpus.settings if last else None
+    if last:
+        # Where a session is gone, other turns take the place of its own in the checks of questions.
+        published = sum(not session.is_filler for session in last.sessions.corpus.sessions)
+        changed = min(max(changed, published - total), total)
     calls, tokens_in, tokens_out = estimate_question_calls(story.plan, settings, changed / total)
     return estimate_cost(story.choices.provider, tokens_in, tokens_out, calls=calls, thinking_tokens=thinking)

@@ -134,3 +134,13 @@ def test_a_damaged_part_is_stored_again(desk):
     desk.run("life")
     gated._last_used.clear()
     assert desk.open("life").is_published
+
+
+def test_removing_an_event_is_not_forecast_as_free_when_a_model_checks_questions(desk):
+    bible = desk.create("life", 4)
+    desk.run("life", **desk.model, price="1,4", qa=60)
+    assert desk.open("life").forecast().cost_usd == 0
+    del bible["events"][-1]
+    write_story(desk.folder / "life", bible)
+    forecast = desk.open("life").forecast()
+    assert forecast.to_write == () and forecast.cost_usd > 0
