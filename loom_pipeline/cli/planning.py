@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -11,6 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from loom_pipeline.cli.plan_tables import show_story
+from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.spending import warn_of_cost
 from loom_pipeline.errors import InputError
 from loom_pipeline.generation.sizing import filler_notices, typical_tokens
@@ -22,7 +24,9 @@ from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.run_log import NO_LOG
 from loom_pipeline.pipeline.session_work import outdated_summaries
+from loom_pipeline.pipeline.story import Story
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
+from loom_pipeline.providers.choice import unused_key
 from loom_pipeline.providers.tokens import estimate_tokens
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.timeline.load import turns_needed
@@ -38,6 +42,7 @@ def run_plan(sources: Sequence[StorySource], options: RunOptions, as_json: bool)
     cost = 0.0 if options.write_only else sum(forecast.cost_usd for forecast in forecasts)
     for forecast in forecasts:
         _warn_of_crowding(forecast)
+    warn_of_surprises(forecasts)
     warn_of_cost(cost, options.spending_cap())
     if as_json:
         print(json.dumps({"estimated_cost_usd": round(cost, 6), "stories": stories}))
@@ -84,6 +89,24 @@ def opened_stories(
             ]:
                 log.warning("%s: remembered %s", story.name, " ".join(kept))
         yield pipelines
+
+
+def warn_of_surprises(forecasts: Sequence[Forecast]) -> None:
+    is_draft_unasked = any(each.story.choices.provider.is_fallback and each.to_write for each in forecasts)
+    if is_draft_unasked and (advice := unused_key()):
+        log.warning("The draft writer writes, with no model. %s", advice)
+    _warn_of_shared_filler([forecast.story for forecast in forecasts])
+
+
+def _warn_of_shared_filler(stories: Sequence[Story]) -> None:
+    """A story's filler must not depend on which others are in the command, so none gives way."""
+    uses = Counter(chat for story in stories if story.chosen_chats for chat in story.chosen_chats.chats)
+    if shared := sum(count > 1 for count in uses.values()):
+        log.warning(
+            "More than one story has the same filler (%s), since each starts at the top of the file. "
+            "To keep them apart, run each story once with a --filler-from file of its own.",
+            counted(shared, "chat"),
+        )
 
 
 def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:

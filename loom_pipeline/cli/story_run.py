@@ -3,11 +3,10 @@
 import json
 import logging
 import uuid
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from loom_pipeline.cli.planning import opened_stories
+from loom_pipeline.cli.planning import opened_stories, warn_of_surprises
 from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
 from loom_pipeline.cli.spending import describe_spending, warn_of_cost
@@ -27,7 +26,7 @@ from loom_pipeline.pipeline.publishing import refuse_foreign_files
 from loom_pipeline.pipeline.replacing import refuse_draft_over_model
 from loom_pipeline.pipeline.story import Story
 from loom_pipeline.pipeline.story_pipeline import StoryPipeline
-from loom_pipeline.providers.choice import require_key, unused_key
+from loom_pipeline.providers.choice import require_key
 from loom_pipeline.providers.protocol import Usage
 from loom_pipeline.story.discovery import StorySource
 
@@ -94,28 +93,13 @@ def _prepare(
         pipeline.refuse_draft_over_model()
     if all(pipeline.story.choices.provider.is_draft for pipeline in pipelines):
         refuse_draft_over_model(options.out_folder, options)
-    if any(each.story.choices.provider.is_fallback and each.to_write for each in forecasts) and (
-        advice := unused_key()
-    ):
-        log.warning("The draft writer writes, with no model. %s", advice)
     for forecast in forecasts:
         require_key(forecast.story.choices.provider)
         _warn_of_paying_again(forecast.story, home, options)
-    _warn_of_shared_filler([forecast.story for forecast in forecasts])
+    warn_of_surprises(forecasts)
     refuse_foreign_files(sources, options)
     warn_of_cost(sum(forecast.cost_usd for forecast in forecasts), options.spending_cap())
     return pipelines, sum(len(f.to_write) for f in forecasts)
-
-
-def _warn_of_shared_filler(stories: Sequence[Story]) -> None:
-    """A story's filler must not depend on which others are in the command, so none gives way."""
-    uses = Counter(chat for story in stories if story.chosen_chats for chat in story.chosen_chats.chats)
-    if shared := sum(count > 1 for count in uses.values()):
-        log.warning(
-            "More than one story has the same filler (%s), since each starts at the top of the file. "
-            "To keep them apart, run each story once with a --filler-from file of its own.",
-            counted(shared, "chat"),
-        )
 
 
 def _warn_of_paying_again(story: Story, home: Home, options: RunOptions) -> None:

@@ -164,7 +164,7 @@ def unused_key() -> str | None:
     """Only the default provider is used unasked, because other keys are often set for other programs."""
     for name, vendor in VENDORS.items():
         if vendor.needs_key and find_key(name).value:
-            return f"{vendor.key_variable} is set: add --provider {name} to use it."
+            return f"{vendor.key_variable} is set: to use it, add --provider {name} or LOOM_PROVIDER={name}."
     return None
 
 
