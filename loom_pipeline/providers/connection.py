@@ -30,6 +30,8 @@ FAILED_REQUESTS_THAT_MEAN_AN_OUTAGE = 3
 OUTAGE_VARIABLE = "LOOM_OUTAGE_TIMEOUT"
 OUTAGE_SECONDS = 300.0
 FIRST_WAIT_SECONDS = 0.05
+# The longest waits, as shares of the outage timeout. By default they are 0.6, 5, 20 and 30 seconds.
+QUICK_WAIT, RECONNECT_WAIT, RATE_LIMIT_PAUSE, LONGEST_WAIT = 1 / 500, 1 / 60, 1 / 15, 1 / 10
 EXPLAINED_AFTER_SECONDS = 5
 log = logging.getLogger(__name__)
 
@@ -42,7 +44,7 @@ async def open_model(
     outage_seconds = seconds_from_environment(OUTAGE_VARIABLE) or OUTAGE_SECONDS
     server = f"{choice.provider} {choice.model} at {choice.server_url}"
     with budget.open_account(
-        server, is_agent=choice.vendor.is_agent, longest_pause=outage_seconds / 15
+        server, is_agent=choice.vendor.is_agent, longest_pause=RATE_LIMIT_PAUSE * outage_seconds
     ) as account:
         model = _RetryingModel(choice, account, may_start, outage_seconds)
         try:
@@ -147,7 +149,8 @@ class _RetryingModel:
         is_quick = failure.kind == "spoiled" or (
             is_own and (failure.kind == "server" or (failure.kind == "dropped" and not server.replies))
         )
-        longest = self._outage_seconds / (500 if is_quick else 60 if failure.kind == "unreachable" else 10)
+        most = QUICK_WAIT if is_quick else RECONNECT_WAIT if failure.kind == "unreachable" else LONGEST_WAIT
+        longest = most * self._outage_seconds
         first = FIRST_WAIT_SECONDS if is_loopback(self._choice.server_url) else 10 * FIRST_WAIT_SECONDS
         backoff = min(first * 3.0 ** min(call.streak - 1, 20), longest)
         return failure.retry_after + backoff * random.uniform(0.75, 1.25)

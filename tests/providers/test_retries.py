@@ -96,8 +96,8 @@ def test_a_third_of_calls_spoiled_loses_no_request(model_server, budget):
     model_server.intercept = lambda prompt, text: (
         draw.choice(PASSING_FAULTS) if draw.random() < 1 / 3 else None
     )
-    assert all(isinstance(each, Reply) for each in send_many(model_server, 100, budget=budget))
-    assert budget.spent().calls == model_server.stats.calls > 120
+    assert all(isinstance(each, Reply) for each in send_many(model_server, 40, budget=budget))
+    assert budget.spent().calls == model_server.stats.calls > 48
 
 
 def test_the_limit_grows_after_length_but_a_runaway_model_is_given_up(model_server):

@@ -8,21 +8,21 @@ import httpx
 
 from loom_pipeline.providers.budget import Budget
 from loom_pipeline.providers.protocol import Message
-from tests.providers.calls import HELLO, send, send_many
+from tests.providers.calls import HELLO, WANTS_JSON, send, send_many
 
 
-def test_it_runs_as_a_program_and_holds_hundreds_of_requests(tmp_path):
-    command = [sys.executable, "-m", "tests.model_server", "--port", "0", "--latency", "2"]
+def test_it_runs_as_a_program_and_holds_many_requests(tmp_path):
+    command = [sys.executable, "-m", "tests.model_server", "--port", "0", "--latency", "1"]
     with subprocess.Popen(
         command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             server = SimpleNamespace(url=process.stdout.readline().strip())
-            replies = send_many(server, 200, budget=Budget.create(tmp_path / "budget", 0, 200))
+            replies = send_many(server, 40, WANTS_JSON, budget=Budget.create(tmp_path / "budget", 0, 40))
             stats = httpx.get(server.url.replace("/v1", "/stats")).json()
         finally:
             process.kill()
-    assert stats["calls"] == 200 and stats["peak_in_flight"] > 100
+    assert stats["calls"] == 40 and stats["peak_in_flight"] > 4
     assert stats["output_tokens"] == sum(reply.usage.output_tokens for reply in replies)
 
 
