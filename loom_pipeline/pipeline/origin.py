@@ -19,7 +19,7 @@ from loom_pipeline.pipeline.run_log import RunLog
 from loom_pipeline.pipeline.unchanged import Results, StageResult
 from loom_pipeline.storage import RecordStore, write_atomically
 from loom_pipeline.story.discovery import StorySource
-from loom_pipeline.story.loading import LoadedBible
+from loom_pipeline.story.loading import LoadedBible, load_bible
 from loom_pipeline.timeline.plan import plan_story
 
 _KIND = "flags"
@@ -54,21 +54,23 @@ def find_origin(source: StorySource, loaded: LoadedBible | None, home: Home, log
         return Origin(store, own)
     namesakes = _origins_in(store, log, source.name)
     in_place = next((each for each in namesakes if _is_at(each.flags, source)), None)
-    if loaded is None or (in_place and not in_place.flags.persona):
+    if loaded is None:
         return in_place or Origin(store, here)
+    if in_place and not in_place.flags.persona and _sessions_written(in_place, source, loaded):
+        return in_place
     # Another person in a known place may have swapped places with anyone.
     others = [
         origin
         for other in home.story_stores()
         if other.folder != store.folder
-        for origin in _origins_in(other, log)
-        if in_place or _is_gone(origin.flags)
+        for origin in (*_origins_in(other, log), *_displaced(other, here.persona))
+        if in_place or _has_left(origin, source, loaded)
     ]
     gone_first = sorted(namesakes + others, key=lambda each: not _is_gone(each.flags))
     written = [_sessions_written(each, source, loaded) for each in gone_first]
     if any(written):
         best = gone_first[written.index(max(written))]
-        is_copy = not (in_place or _is_gone(best.flags))
+        is_copy = not (in_place or _has_left(best, source, loaded))
         release = load_gated(best.store, best.last_release(), Release) if is_copy else None
         is_same = not is_copy or (release and release.sessions.bible_text == loaded.text)
         return best if is_same else _flags_only(best)
@@ -167,6 +169,14 @@ def _origins_in(store: RecordStore, log: RunLog, name: str | None = None) -> lis
     return [Origin(store, flags, releases.get(flags.bible_path, "")) for flags in found if not flags.moved_to]
 
 
+def _displaced(store: RecordStore, persona: str) -> list[Origin]:
+    """The first release's entries for paths at which only people other than `persona` have run since."""
+    saved = _all_flags(store)
+    current, own = _without_replaced(saved), {flags.bible_path for flags in saved if flags.persona == persona}
+    replaced = (flags for flags in saved if flags not in current and flags.bible_path not in own)
+    return [Origin(store, flags, has_results=False) for flags in replaced if not flags.moved_to]
+
+
 def _sessions_written(origin: Origin, source: StorySource, loaded: LoadedBible) -> int:
     """How many of this bible's sessions the origin's store holds, under the origin's flags."""
     if origin.flags.persona not in ("", loaded.bible.persona.name):
@@ -185,6 +195,16 @@ def _is_at(flags: Remembered, source: StorySource) -> bool:
 
 def _is_gone(flags: Remembered) -> bool:
     return not os.path.exists(flags.bible_path)  # noqa: PTH110
+
+
+def _has_left(origin: Origin, source: StorySource, loaded: LoadedBible) -> bool:
+    """Its bible is gone, or it is this story, and another person has taken its place."""
+    if _is_gone(origin.flags):
+        return True
+    if _sessions_written(origin, source, loaded):
+        with suppress(InputError):
+            return load_bible(Path(origin.flags.bible_path)).bible.persona.name != loaded.bible.persona.name
+    return False
 
 
 def _share(path: Path, target: Path) -> None:

@@ -76,6 +76,23 @@ def test_two_people_who_swap_places_keep_their_work(desk):
         assert desk.calls == 0
 
 
+@pytest.mark.parametrize("names_no_persona", [False, True], ids=["today", "first release"])
+@pytest.mark.parametrize("newcomer_runs_first", [False, True])
+def test_a_renamed_story_is_found_with_another_in_its_old_place(desk, newcomer_runs_first, names_no_persona):
+    desk.create("tom")
+    desk.run("tom", **desk.model)
+    if names_no_persona:
+        [flags], store = remembered_stories(desk.home), desk.home.story_store("tom")
+        store.path("flags", flags.key).unlink()
+        store.put("flags", "current", flags.model_copy(update={"persona": ""}))
+    desk.move("tom", "tomas")
+    desk.create("tom", name="Ann Bell")
+    if newcomer_runs_first:
+        desk.run("tom", **desk.model)
+    desk.run("tomas")
+    assert desk.calls == 0 and desk.read("dataset.json")["written_by_model"]
+
+
 def test_a_stranger_takes_nothing_from_a_deleted_story(desk):
     desk.create("tom")
     desk.run("tom", turns=6, **desk.model)
