@@ -16,6 +16,7 @@ from loom_pipeline.providers.connection import open_model
 from loom_pipeline.providers.prices import estimate_cost
 from loom_pipeline.providers.protocol import ChatModel, Reply, Request, Usage
 from loom_pipeline.providers.reply_cache import paying_once
+from loom_pipeline.providers.server_state import ServerState
 from loom_pipeline.storage import RecordStore
 
 ItemT = TypeVar("ItemT")
@@ -95,7 +96,7 @@ class Caller:
 
 
 class Models:
-    """The reader and the judge of one run. They share its cap on spending."""
+    """The reader and the judge of one run. They share its cap, and what they learn of the server."""
 
     def __init__(self, choice: ProviderChoice, max_cost: float, concurrency: int, out: Path) -> None:
         self.choice = choice
@@ -103,6 +104,7 @@ class Models:
         self.failures: list[str] = []
         self.cost_left = max_cost
         self._concurrency = concurrency
+        self._servers: dict[str, ServerState] = {}
 
     def require_key(self) -> None:
         require_key(self.choice)
@@ -110,9 +112,11 @@ class Models:
     @contextmanager
     def calling(self, total: int) -> Iterator[Caller]:
         with self.open_budget(self._concurrency) as budget:
+            budget.know_servers(self._servers)
             caller = Caller(self.choice, budget, self._concurrency, self.store, self.on_estimate)
             with self.watching(caller, total):
                 yield caller
+            self._servers = budget.servers()
             self.cost_left = max(0.0, self.cost_left - budget.spent().cost_usd)
         self.failures += caller.failures.values()
 

@@ -54,6 +54,14 @@ class Budget:
             _charge_the_dead(file, state)
             return state.spent
 
+    def servers(self) -> dict[str, ServerState]:
+        return BudgetFile(self.path).read().servers
+
+    def know_servers(self, servers: dict[str, ServerState]) -> None:
+        """Start from what an earlier step of the same run has learned."""
+        with BudgetFile(self.path).editing() as state:
+            state.servers = servers
+
     @contextmanager
     def open_account(
         self, server: str, *, is_agent: bool = False, longest_pause: float = 20.0

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from loom_pipeline.errors import BudgetReached, ProviderError
+from loom_pipeline.evaluation.calls import Models
 from loom_pipeline.providers.budget import FIRST_CALLS, Budget
 from loom_pipeline.providers.choice import replay_choice
 from loom_pipeline.providers.prices import estimate_cost
@@ -106,6 +107,15 @@ def test_thoughts_without_end_fail_the_request_and_are_counted(model_server, bud
 
     usage = ask(model_server, fail, choice=choice_for(model_server, price=(1, 1)), budget=budget)
     assert usage == budget.spent() and usage.calls == 4 and usage.cost_usd > 0.05
+
+
+def test_an_evaluations_judge_starts_with_the_allowance_that_its_reader_learned(model_server, tmp_path):
+    model_server.intercept = thinker = Thinker(4000)
+    models = Models(choice_for(model_server), max_cost=1, concurrency=1, out=tmp_path)
+    for request in (HELLO, WANTS_JSON):
+        with models.calling(1) as caller:
+            assert caller.map([request], lambda model, each: model.complete(each))[0].text
+    assert thinker.cut == 1
 
 
 def test_the_allowance_shrinks_to_what_the_context_takes(model_server):
