@@ -23,6 +23,7 @@ from loom_pipeline.formats.locomo_records import Sample
 
 # Of the history's turns in one question's hits, or of the hits that no turn matches.
 _SHARE_WORTH_A_NOTICE = 0.5
+_EMPTIED = "The system lost what it had stored, as after a restart: a search that gave hits now gives none."
 
 
 @dataclass
@@ -145,6 +146,8 @@ class QaTask:
                 retrieval.score(row, response.hits)
             if response.error:
                 row.failure, row.error = "error", response.error
+            elif outcome.storage.was_emptied and not response.hits:
+                row.failure, row.error = "error", _EMPTIED
             elif outcome.storage.is_empty and not system.answers:
                 # A reader shown nothing would be right on every question of category 5.
                 row.failure, row.reason = "not-stored", "nothing of this conversation was stored"

@@ -1,12 +1,12 @@
 """A run's figures. Each comes from its rows, so the two cannot disagree."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
 from loom_pipeline.evaluation.intervals import bootstrap_interval, latency, share
-from loom_pipeline.evaluation.rows import FAILURES, METRICS, Metric, Row
+from loom_pipeline.evaluation.rows import FAILURES, METRICS, Failure, Metric, Row
 
 AGES = {"0-30 days": 30, "31-90 days": 90, "91-365 days": 365, "over 365 days": None}
 GROUPINGS: dict[str, Callable[[Row], str | None]] = {
@@ -14,6 +14,8 @@ GROUPINGS: dict[str, Callable[[Row], str | None]] = {
     "by_type": lambda row: row.type,
     "by_evidence_age": lambda row: row.evidence_age,
 }
+# How many misses in ranking weigh as much as one question whose evidence is lost.
+_LOSS_WEIGHT = 2
 
 
 def summarize(rows: Sequence[Row]) -> dict[str, Any]:
@@ -37,7 +39,7 @@ def summarize(rows: Sequence[Row]) -> dict[str, Any]:
     return summary | {
         "graded": sum(row.is_graded for row in rows),
         "failures": failures,
-        "main_failure": max(failures, key=failures.__getitem__, default=None),
+        "main_failure": _main_failure(rows, failures),
     }
 
 
@@ -64,6 +66,19 @@ def grouped(rows: Sequence[Row], grouping: str) -> dict[str, list[Row]]:
             groups[group].append(row)
     order = [age for age in AGES if age in groups] if grouping == "by_evidence_age" else sorted(groups)
     return {group: groups[group] for group in order}
+
+
+def _main_failure(rows: Sequence[Row], failures: Mapping[Failure, int]) -> Failure | None:
+    """The most frequent, unless much was lost: every ranking misses a lot, and none can find what is gone."""
+    lost = Counter(
+        row.failure
+        for row in rows
+        if row.failure in ("not-stored", "stale") and any(each.stored is False for each in row.evidence)
+    )
+    main = max(failures, key=failures.__getitem__, default=None)
+    if main == "not-retrieved" and _LOSS_WEIGHT * lost.total() >= failures[main]:
+        return lost.most_common(1)[0][0]
+    return main
 
 
 def _metric(rows: Sequence[Row], metric: Metric) -> dict[str, Any] | None:

@@ -48,6 +48,58 @@ def test_a_broken_system_is_told_its_real_fault(
     assert len(run.summary["failures"]) <= 1
 
 
+class CapsItsHitsAndRanksBadly(RanksBadly):
+    """Half of what it holds never comes back, however many hits are asked for."""
+
+    def search(self, query, k):
+        others = [
+            each for each in self.messages if query not in each["content"] and "small" in each["content"]
+        ]
+        return others[len(query) :][: min(k, 20)]
+
+
+def test_nothing_is_called_lost_where_held_turns_are_not_found_either(long_dataset, tmp_path):
+    with Service(CapsItsHitsAndRanksBadly).running() as service:
+        run = evaluate(long_dataset, service.url, out=tmp_path)
+    assert run.summary["failures"] == {"not-retrieved": 10}
+    assert {each["stored"] for row in run.questions for each in row["evidence"]} == {None}
+
+
+@pytest.mark.parametrize(("lost", "main"), [(3, "not-retrieved"), (4, "not-stored")])
+def test_much_loss_leads_although_more_is_missed_in_ranking(long_dataset, lost, main):
+    gone = [f"D{number}:1" for number in (7, 8, 9, 10)][:lost]
+
+    def finds(turns, query):
+        kept = [turn for turn in turns if turn.id not in gone]
+        return [MemoryHit(turn.text, [turn.id]) for turn in kept if turn.text == query]
+
+    summary = evaluate(long_dataset, memory_that(finds)).summary
+    assert summary["failures"] == {"not-stored": lost, "not-retrieved": 10 - lost}
+    assert summary["main_failure"] == main
+
+
+def test_what_was_held_at_a_checkpoint_can_be_lost_by_the_end(dataset, sample):
+    pet = sample["qa"][2]
+    extras = {"checkpoints": [{"after_session": 1, "qa": [pet]}]}
+    dataset.write_text(json.dumps([sample | {"qa": [pet], "loom": extras}]))
+    last_session = memory_that(lambda turns, query: [turn.text for turn in turns[-3:]])
+    summary = evaluate(dataset, last_session, checkpoints=True).summary
+    assert (summary["checkpoints"][0]["failures"], summary["failures"]) == ({}, {"not-stored": 1})
+
+
+def test_a_restart_among_the_questions_is_not_scored_as_bad_recall(long_dataset, tmp_path):
+    class Restarts(WordStore):
+        searches = 0
+
+        def search(self, query, k):
+            self.searches += 1
+            return super().search(query, k) if self.searches <= 4 else []
+
+    with Service(Restarts).running() as service:
+        summary = evaluate(long_dataset, service.url, out=tmp_path).summary
+    assert summary["failures"] == {"error": 6} and "restart" in summary["notices"][0]
+
+
 def test_the_probe_comes_last_and_can_be_left_out(long_dataset, tmp_path):
     with Service(RanksBadly).running() as service:
         evaluate(long_dataset, service.url, out=tmp_path)

@@ -119,11 +119,12 @@ class Plugin:
         if self._probes and self.searches:
             last = conversation.queries[-1]
             probe = StorageProbe(conversation, progress.responses, self._top_k)
-            for turn in probe.missed:
+            if probe.missed:
                 add_through(last.after_session)
+            for searches in (*map(probe.searches, probe.missed), probe.controls()):
                 with suppress(LoomError):
-                    for text, depth in probe.searches(turn):
-                        probe.record(turn, instance.search(text, depth, last.date))
+                    for search in searches:
+                        search.record(instance.search(search.text, search.k, last.date))
             progress.storage = probe.storage()
 
     def _source_digest(self) -> str:

@@ -53,8 +53,12 @@ class Storage(Record):
 
     held: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
+    # Given at a checkpoint, and not at the end.
+    held_earlier: tuple[str, ...] = ()
     # No search gave anything at all.
     is_empty: bool = False
+    # Searches gave hits at first, and the same ones give none now.
+    was_emptied: bool = False
 
 
 @dataclass(frozen=True)

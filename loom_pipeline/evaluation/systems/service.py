@@ -18,8 +18,7 @@ from loom_pipeline.evaluation.systems.service_client import (
     ServiceUnusable,
     service_url,
 )
-from loom_pipeline.evaluation.systems.storage_probe import StorageProbe
-from loom_pipeline.formats.locomo_records import SampleTurn
+from loom_pipeline.evaluation.systems.storage_probe import Search, StorageProbe
 from loom_pipeline.hashing import digest
 from loom_pipeline.storage import RecordStore
 
@@ -141,13 +140,14 @@ class _User:
             return
         probe = StorageProbe(self._conversation, self.progress.responses, self._top_k)
 
-        async def look_for(turn: SampleTurn) -> None:
+        async def make(searches: Iterable[Search]) -> None:
             # Every question has its response by now, so not even a dead service ends the run.
             with suppress(RequestFailed, ServiceUnusable):
-                for text, depth in probe.searches(turn):
-                    probe.record(turn, await self._search_at_end(text, depth))
+                for search in searches:
+                    search.record(await self._search_at_end(search.text, search.k))
 
-        await _all_of(map(look_for, probe.missed))
+        await _all_of(make(probe.searches(turn)) for turn in probe.missed)
+        await make(probe.controls())
         self.progress.storage = probe.storage()
 
     def save(self) -> None:

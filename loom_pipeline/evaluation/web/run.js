@@ -98,6 +98,8 @@ function verdict(rows, show) {
           el(
             "p.muted",
             `${figure(summary.failures[main])} of ${count(failed, "failure")}. ${names.failures[main]}`,
+            summary.failures["not-retrieved"] > summary.failures[main] &&
+              " More questions were missed in ranking, but no ranking can find what is not stored.",
           ),
       ),
       el(
