@@ -23,7 +23,9 @@ from loom_pipeline.evaluation.selection import Asked
 from loom_pipeline.evaluation.systems.protocol import memory_session
 from loom_pipeline.evaluation.systems.service_client import ServiceOptions
 from loom_pipeline.formats import locomo_records
+from loom_pipeline.formats.json_file import as_text
 from loom_pipeline.formats.locomo_reader import parse_samples
+from loom_pipeline.formats.tables import question_of_row
 from loom_pipeline.providers.budget import DEFAULT_CONCURRENCY, DEFAULT_MAX_COST
 from loom_pipeline.providers.choice import ProviderFlags, choose_provider, parse_price
 from loom_pipeline.thoughts import Reasoning
@@ -166,9 +168,14 @@ def compare(a: Run | FilePath, b: Run | FilePath) -> Comparison:
 
 
 def reward(question: Question | Mapping[str, Any], answer: str | None) -> float:
-    """1.0 if `exact` finds the answer right, else 0.0. `question` may also be an entry of a file's `qa`."""
+    """1.0 if `exact` finds the answer right, else 0.0. `question` may be a row of `qa` or a table."""
+    if not isinstance(question, Question | Mapping):
+        raise InputError("reward needs one of load(path).questions, or a dict with the gold `answer`.")
+    if answer is not None and (answer := as_text(answer)) is None:
+        raise InputError("reward needs the answer as text. Of a chat message, give its `content`.")
     if not isinstance(question, Question):
-        entry = {"answer": question.get("gold"), "adversarial_answer": question.get("decoy"), **question}
+        entry = {"answer": question.get("gold"), "adversarial_answer": question.get("decoy")}
+        entry |= question_of_row(question)
         (sample,) = parse_samples([{"sample_id": "", "conversation": {}, "qa": [entry]}])
         (question,) = _questions(sample)
     if not has_gold(question._record):
@@ -204,6 +211,8 @@ def _evaluation(
     if judge and model is None:
         raise InputError("A judge needs a model: give model=Model(...).")
     model = model or Model(provider="draft")
+    if not isinstance(model, Model):
+        raise InputError(f"Give the model with its provider: Model(provider=..., model={model!r}).")
     price = model.price and parse_price(",".join(map(str, model.price)))
     flags = ProviderFlags(
         provider=model.provider,
@@ -232,7 +241,7 @@ def _only(instance: Memory, asked: Sequence[Asked]) -> Callable[[], Memory]:
 
 def _as_rows(predictions: Iterable[Mapping[str, Any]] | Mapping[Any, Any]) -> Iterable[Any]:
     if not isinstance(predictions, Mapping):
-        return [dict(row) for row in predictions]
+        return [dict(row) if isinstance(row, Mapping) else row for row in predictions]
     if not all(isinstance(key, Question | tuple) for key in predictions):
         return dict(predictions)
     keys = ((key.sample_id, key.qa_index) if isinstance(key, Question) else key for key in predictions)

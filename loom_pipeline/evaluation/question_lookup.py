@@ -104,7 +104,9 @@ class QuestionLookup:
 
     def _sample_of(self, row: Row) -> Sample | None:
         if row.sample_id is not None:
-            return self._by_name.get(row.sample_id) or self._by_name.get(row.sample_id.strip())
+            named = self._by_name.get(row.sample_id) or self._by_name.get(row.sample_id.strip())
+            # Some harnesses number the samples. Only a row's text can show that they count from 0.
+            return named or (self._at_position(row.sample_id, "") if row.question else None)
         made_up = _MADE_UP_ID.fullmatch(row.question_id or "")
         if made_up and (None, made_up[0]) not in self._by_id:
             return self._by_name.get(made_up["sample"]) or self._at_position(made_up["sample"], "conv")

@@ -7,17 +7,28 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from loom_pipeline.errors import InputError
-from loom_pipeline.formats.json_file import as_text, kind_of
+from loom_pipeline.formats.json_file import JsonStream, as_text, kind_of
 from loom_pipeline.formats.json_values import as_number, as_object, first_key
 
 EXAMPLE = '{"sample_id": "example", "qa_index": 0, "prediction": "7 May 2025"}'
 
 _LIST_KEYS = ("evaluations", "results", "predictions", "questions")
+# These may be a system's own names, so they count only in a row without an id.
+_CONVERSATION_KEYS = ("conversation_id", "conv_id")
 _ID_KEYS = ("question_id", "questionId", "query_id", "id")
 _QUESTION_KEYS = ("question", "query")
-_PREDICTION_KEYS = ("prediction", "hypothesis", "response", "generated_answer", "predicted_answer")
+_PREDICTION_KEYS = (
+    "prediction",
+    "hypothesis",
+    "response",
+    "generated_answer",
+    "predicted_answer",
+    "model_answer",
+)
 # A row has its prediction under `answer` only if the gold answer stands elsewhere.
 _GOLD_KEY = re.compile(r"gold|ground_?truth|expected|reference", re.IGNORECASE)
+# In a mapping from ids to answers. An id has a digit, and a row's own keys, such as `id`, have none.
+_QUESTION_ID = re.compile(r"[0-9]")
 _DATASET_KEYS = frozenset(("evidence", "category", "question_type", "adversarial_answer"))
 
 log = logging.getLogger(__name__)
@@ -47,15 +58,18 @@ class _Entry(NamedTuple):
 
 def read_rows(values: Iterable[Any], source: str, key: str | None = None) -> list[Row]:
     """`values` are the file's lines, or its list's entries. `key` picks among several predictions."""
-    entries = [entry for position, value in enumerate(values) for entry in _entries(value, position, source)]
+    entries: list[_Entry] = []
+    for position, value in enumerate(values):
+        is_line = isinstance(values, JsonStream) and not values.is_in_list
+        place = f"line {position + 1} (not counting blank ones)" if is_line else f"row {position + 1}"
+        entries += _entries(value, position, place, source)
     if not entries:
         return []
     key = _prediction_key(entries, source, key)
     return [_row(entry, key, source) for entry in entries]
 
 
-def _entries(value: object, position: int, source: str) -> Iterator[_Entry]:
-    place = f"line {position + 1} (not counting blank ones)"
+def _entries(value: object, position: int, place: str, source: str) -> Iterator[_Entry]:
     fields = _fields(value, place, source)
     lists = {key: rows for key, rows in fields.items() if isinstance(rows, list)}
     if "qa" in lists:
@@ -64,15 +78,28 @@ def _entries(value: object, position: int, source: str) -> Iterator[_Entry]:
             place = f"sample [{position}], qa[{index}]"
             known = {"sample_id": fields.get("sample_id"), "qa_index": index}
             yield _Entry(place, known | _fields(row, place, source), str(position))
-    elif any(key in fields for key in (*_QUESTION_KEYS, *_PREDICTION_KEYS, "qa_index")) or not lists:
+    elif any(key in fields for key in (*_QUESTION_KEYS, *_PREDICTION_KEYS, "qa_index")):
+        yield _Entry(place, fields, is_line=True)
+    elif inner := next((fields[key] for key in _LIST_KEYS if isinstance(fields.get(key), dict)), None):
+        yield from _entries(inner, position, place, source)
+    elif fields and all(map(_QUESTION_ID.search, fields)) and not any(map(_is_nested, fields.values())):
+        for name, answer in fields.items():
+            yield _Entry(repr(name), {"id": name, "prediction": answer})
+    elif not lists:
         yield _Entry(place, fields, is_line=True)
     else:
         named = next((key for key in _LIST_KEYS if key in lists), None)
-        for key in [named] if named else lists:
+        # Beside the rows there may be lists of settings, such as the models' names.
+        of_rows = [key for key, rows in lists.items() if any(isinstance(row, dict) for row in rows)]
+        for key in [named] if named else of_rows or lists:
             for index, row in enumerate(lists[key]):
                 place = f"{key!r}[{index}]"
                 known = {"sample_id": fields.get("sample_id")}
                 yield _Entry(place, known | _fields(row, place, source), None if named else key)
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, list | dict)
 
 
 def _fields(value: object, place: str, source: str) -> dict[str, Any]:
@@ -128,13 +155,15 @@ def _row(entry: _Entry, key: str, source: str) -> Row:
     if prediction is not None and as_text(prediction) is None:
         raise InputError(f"{source}, {entry.place}: {key} is {kind_of(prediction)}. Give it as text.")
     index = fields.get("qa_index")
+    question_id = as_text(fields.get(first_key(fields, _ID_KEYS)))
+    conversation = as_text(fields.get(first_key(fields, _CONVERSATION_KEYS)))
     return Row(
         place=entry.place,
         prediction=as_text(prediction),
-        sample_id=as_text(fields.get("sample_id")),
+        sample_id=as_text(fields.get("sample_id")) or (None if question_id else conversation),
         group=entry.group,
         qa_index=None if index is None else as_text(index) or kind_of(index),
-        question_id=as_text(fields.get(first_key(fields, _ID_KEYS))),
+        question_id=question_id,
         question=as_text(fields.get(first_key(fields, _QUESTION_KEYS))) or None,
         category=as_number(fields.get("category")),
     )

@@ -35,6 +35,8 @@ class JsonStream:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        # Whether the value just given is a list's entry, and so has no line of its own.
+        self.is_in_list = False
         self._digest = hashlib.sha256()
         self._chunks = decode_chunks(self._read_bytes(), str(path))
         # Data frames save a missing value as NaN.
@@ -55,7 +57,8 @@ class JsonStream:
         """Each line of JSON Lines, or each entry of a top-level list."""
         self._refuse_empty()
         while opening := self._peek():
-            if opening == "[":
+            self.is_in_list = opening == "["
+            if self.is_in_list:
                 yield from self._list_entries()
             else:
                 yield self._value()

@@ -4,7 +4,9 @@ Arrow guesses a column's type from the first rows, and fails when later ones dif
 and a list that may be empty is written as JSON text.
 """
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any
 
 from loom_pipeline.formats.exported_sessions import exported_sessions, role_of
@@ -33,6 +35,16 @@ def build_tables(samples: Iterable[Mapping[str, Any]]) -> dict[str, str]:
                 dump_json({"sample_id": sample["sample_id"], **row, **origin}) for row in rows(sample)
             )
     return {f"tables/{name}.jsonl": "\n".join(rows) + "\n" for name, rows in lines.items() if rows}
+
+
+def question_of_row(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A row of the questions or checkpoints as an entry of `qa` again. Such an entry stays as it is."""
+    entry = {key: value for key, value in row.items() if not isinstance(value, str) or value}
+    for key in _LISTS_AS_TEXT:
+        if isinstance(text := entry.get(key), str):
+            with suppress(ValueError):
+                entry[key] = json.loads(text)
+    return entry
 
 
 def _questions(sample: Mapping[str, Any]) -> Rows:

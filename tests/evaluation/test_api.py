@@ -67,6 +67,28 @@ def test_the_reward_is_exact(dataset, sample):
         reward({"question": "Who?"}, "Pim")
 
 
+def test_a_tables_row_gives_the_same_reward_as_its_question(sample):
+    row = sample["qa"][0] | {
+        "aliases": '["two tablets"]',
+        "superseded": '["20 mg"]',
+        "parts": "[]",
+        "fact": "",
+    }
+    assert [reward(row, each) for each in ("Two tablets", "40 mg", "20 mg or 40 mg")] == [1, 1, 0]
+    assert reward({"question": "How many?", "answer": 3}, 3) == 1
+
+
+def test_an_argument_of_the_wrong_kind_is_named(dataset, sample):
+    for call, message in (
+        (lambda: reward("How much?", "40 mg"), "questions"),
+        (lambda: reward(sample["qa"][0], [{"content": "40 mg"}]), "as text"),
+        (lambda: score(dataset, ["40 mg"]), "row 1: this is text"),
+        (lambda: evaluate(dataset, "bm25", model="small"), "provider"),
+    ):
+        with pytest.raises(LoomError, match=message):
+            call()
+
+
 def test_it_never_imports_dagster(dataset):
     assert all(getattr(loom_api, name) for name in loom_api.__all__)
     script = (

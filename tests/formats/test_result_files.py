@@ -68,6 +68,22 @@ LAYOUTS = {
     "by text": [
         {"sample_id": name, "question": text.upper(), "prediction": said} for _, name, _, text, said in ASKED
     ],
+    "numbered samples, beside settings": {
+        "models": ["small", "large"],
+        "individual_results": [
+            {"sample_id": position, "question": text, "prediction": said}
+            for position, _, _, text, said in ASKED
+        ],
+    },
+    "wrapped": {"meta": {}, "results": grouped("{}", lambda text, said: {"query": text, "response": said})},
+    "other names": [
+        {"conversation_id": name, "question": text, "model_answer": said} for _, name, _, text, said in ASKED
+    ],
+    "a system's own conversations": [
+        {"id": f"{name}/{j}", "conversation_id": "thread", "prediction": said}
+        for _, name, j, _, said in ASKED
+    ],
+    "answers by id": {f"{name}/{j}": said for _, name, j, _, said in ASKED},
     "thoughts": [
         {"sample_id": name, "qa_index": j, "prediction": f"<think>Not mentioned?</think>\n{said}"}
         for _, name, j, _, said in ASKED
@@ -79,6 +95,13 @@ LAYOUTS = {
 def test_each_layout_is_read_as_it_is(tmp_path, layout):
     (tmp_path / "results.json").write_text(json.dumps(LAYOUTS[layout]))
     assert read_predictions(tmp_path / "results.json", SAMPLES) == RIGHT
+
+
+@pytest.mark.parametrize(("text", "place"), [("[\n\n{}\n]", "row 1:"), ("{}", "line 1 ")])
+def test_a_samples_number_counts_only_beside_the_questions_text(tmp_path, text, place):
+    (tmp_path / "p.json").write_text(text.format('{"sample_id": 1, "qa_index": 1, "prediction": "x"}'))
+    with pytest.raises(InputError, match=f"{place}.*no sample '1'"):
+        read_predictions(tmp_path / "p.json", SAMPLES)
 
 
 def renumbered():
