@@ -39,6 +39,8 @@ def print_summary(summary: dict[str, Any], rows: Sequence[Row]) -> None:
         failed = sum(summary["failures"].values())
         graded = counted(summary["graded"], "question")
         print(f"\n{failed:,} of {graded} failed. Main failure: {summary['main_failure']}.")
+        if summary["failures"].get("not-retrieved", 0) > summary["failures"][summary["main_failure"]]:
+            print("More questions were missed in ranking, but no ranking can find what is not stored.")
         _show(_failures(summary["failures"], rows))
     print()
     if summary.get("ndcg"):

@@ -28,7 +28,7 @@ class RetrievalScorer:
         self._turns = conversation.sample.turns_by_id
         self._matcher = conversation.matcher
         self._stored = dict.fromkeys(storage.lost, False) | dict.fromkeys(storage.held, True)
-        self._held_earlier = frozenset(storage.held_earlier)
+        self._held_until = storage.held_until
         self._listed = max(top_k, _LISTED_HITS)
         self._tokens = cache(estimate_tokens)
         self._last: tuple[Sequence[MemoryHit], _Context] | None = None
@@ -38,7 +38,7 @@ class RetrievalScorer:
         row.hits, row.context_tokens, row.context_turns = context.hits, context.tokens, len(context.ranks)
         for each in row.evidence:
             each.rank, each.stored = context.ranks.get(each.id), self._stored.get(each.id)
-            if row.checkpoint and each.id in self._held_earlier:
+            if row.checkpoint and self._held_until.get(each.id, -1) >= row.after_session:
                 each.stored = True
         if row.evidence:
             ranks = [each.rank for each in row.evidence if each.rank]

@@ -87,6 +87,16 @@ def test_what_was_held_at_a_checkpoint_can_be_lost_by_the_end(dataset, sample):
     assert (summary["checkpoints"][0]["failures"], summary["failures"]) == ({}, {"not-stored": 1})
 
 
+def test_what_was_held_at_one_checkpoint_can_be_lost_by_the_next(long_dataset):
+    (sample,) = json.loads(long_dataset.read_text())
+    pet = sample["qa"][6]
+    extras = {"checkpoints": [{"after_session": number, "qa": [pet]} for number in (7, 12)]}
+    long_dataset.write_text(json.dumps([sample | {"loom": extras}]))
+    last_session = memory_that(lambda turns, query: [turn.text for turn in turns[-6:]])
+    points = evaluate(long_dataset, last_session, checkpoints=True).summary["checkpoints"]
+    assert [each["failures"] for each in points] == [{}, {"not-stored": 1}]
+
+
 def test_a_restart_among_the_questions_is_not_scored_as_bad_recall(long_dataset, tmp_path):
     class Restarts(WordStore):
         searches = 0

@@ -130,6 +130,7 @@ class Plugin:
     def _source_digest(self) -> str:
         if self._make is Mem0Memory:
             # The adapter's text at 0.1.0 is part of the stored key. Its extractions were paid for.
+            # It is hashed together with the user's config, so no fixed digest can stand in for it.
             adapter = files("loom_pipeline.evaluation.systems") / "mem0_adapter_0.1.0.txt"
             return digest(adapter.read_bytes().hex(), own_config())
         file = getattr(sys.modules.get(self._make.__module__), "__file__", None)

@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Protocol
 
+from pydantic import Field
+
 from loom_pipeline.evaluation.hit_matching import HitMatcher
 from loom_pipeline.evaluation.memory_system import MemoryHit, MemorySession, MemoryTurn
 from loom_pipeline.formats.locomo_records import Sample, SampleSession, SampleTurn
@@ -53,8 +55,8 @@ class Storage(Record):
 
     held: tuple[str, ...] = ()
     lost: tuple[str, ...] = ()
-    # Given at a checkpoint, and not at the end.
-    held_earlier: tuple[str, ...] = ()
+    # For a turn that was given at a checkpoint: the session after which it last was.
+    held_until: dict[str, int] = Field(default_factory=dict)
     # No search gave anything at all.
     is_empty: bool = False
     # Searches gave hits at first, and the same ones give none now.

@@ -42,8 +42,10 @@ class StorageProbe:
         ]
         # What a system gave at a checkpoint, it may have dropped since.
         end = conversation.queries[-1].after_session
-        earlier = [hit for query, each in answered if query.after_session < end for hit in each.hits]
-        self._held_earlier = self._traced(earlier)
+        earlier = [(query, each.hits) for query, each in answered if query.after_session < end and each.hits]
+        self._held_until = {
+            each: query.after_session for query, hits in earlier for each in self._traced(hits)
+        }
         self._had_hits = bool(earlier)
         self._question_with_hits: str | None = None
         for query, response in answered:
@@ -87,7 +89,7 @@ class StorageProbe:
         is_blind = 2 * sum(self._controls_found) < len(self._controls_found)
         return Storage(
             held=tuple(sorted(self._held)),
-            held_earlier=tuple(sorted(self._held_earlier - self._held)),
+            held_until=dict(sorted(self._held_until.items())),
             lost=() if is_blind else tuple(sorted(self._searched - self._held)),
             is_empty=self._was_asked and not self._had_hits,
             was_emptied=self._was_emptied,
