@@ -57,6 +57,7 @@ class AnswerCues:
     cancelled: Cue
     changed_since: Cue
     offer: Cue
+    reason: Cue
     remark: Cue
     comes_first: Cue
     bare_answer: Cue

@@ -145,6 +145,8 @@ DRUG = {
     "answer": "candesartan",
     "superseded": ["propranolol"],
 }
+INSTRUMENTS = {"type": "list", "question": "Which instruments does Edda play?", "answer": "cello, oboe"}
+SALE = unanswerable("false-premise", "Why did Edda sell her motorbike?", "to pay for the wedding")
 PLAN = {"type": "plan", "question": "When is the kiln inspection?", "superseded": ["3 May 2025"]}
 HOMES = {"type": "history", "question": "Where has Edda lived, in order?", "answer": "Porto, Braga, Faro"}
 
@@ -435,6 +437,20 @@ def test_answers_are_read_as_products_give_them(sample, qa, kinds):
     scorer = ExactScorer(parsed)
     expected = {text: kind for kind, texts in kinds.items() for text in texts}
     assert {text: scorer.read(question, text).kind for text in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("qa", "text", "right"),
+    [
+        (INSTRUMENTS, "She plays piano, cello and oboe", False),
+        (INSTRUMENTS, "She plays two instruments, cello and oboe", True),
+        (SALE, "That was Raj, not Edda.", True),
+        (SALE, "Because she no longer needed it.", False),
+    ],
+)
+def test_an_answers_opening_words_are_read_too(sample, qa, text, right):
+    parsed, question = asked(sample, **qa)
+    assert ExactScorer(parsed).read(question, text).right == right
 
 
 def test_a_dump_of_memories_is_no_answer(sample):

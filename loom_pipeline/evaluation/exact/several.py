@@ -1,5 +1,6 @@
 """Answers of several parts: a list, values in order, two that conflict, or the first of two events."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -132,6 +133,12 @@ def _has_other_member(case: Case, mentions: Sequence[Mention]) -> bool:
         first = next((position for position, item in enumerate(items) if "\0" in item), None)
         if first is None:
             continue
+        # In "she plays piano, cello", the list starts after the question's own words.
+        asked = [
+            word.end() for word in re.finditer(r"\w+", items[0]) if case.words_of(word[0]) & case.asked_words
+        ]
+        if first and asked:
+            items[0] = items[0][asked[-1] :]
         for position, item in enumerate(items):
             novel = case.words_of(item) - case.asked_words
             is_remark = cues.remark.search(item) or (position < first and len(novel) > 1 and len(items) == 2)

@@ -30,6 +30,10 @@ def read_unanswerable(case: Case) -> Reading:
         return _DECOY
     held = {each.clause for each in decoys}
     others = [clause for clause in prediction.clauses if clause not in declining and clause not in held]
+    # "That was Raj, not Mina" rejects the premise by naming who it was.
+    speakers = case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b}") & case.asked_words
+    corrected = {each.sentence for each in declining if speakers and case.words_of(each.text) == speakers}
+    others = [clause for clause in others if kind != "false-premise" or clause.sentence not in corrected]
     if any(_is_a_guess(case, clause, declining) for clause in others):
         return _GUESS
     if _answers_first(case, others, declining[0]):
@@ -43,6 +47,8 @@ def _declines(case: Case, clause: Clause) -> bool:
     if cues.no_information.search(text) or cues.correction.search(text):
         return bool(cues.no_information.search(text) or _names_other_party(case, text))
     if not (cues.negation.search(text) or (case.question.type == "lapsed" and cues.ended.search(text))):
+        return False
+    if cues.reason.match(text) and clause == case.prediction.clauses[0]:
         return False
     words = case.words_of(text)
     is_opening = clause.sentence == 0 and not _novel_value(case, case.prediction.text[: clause.start])

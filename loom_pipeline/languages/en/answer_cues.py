@@ -148,6 +148,7 @@ CUES = AnswerCues(
         r"|before|when|back"
         r"|again|now|is|are|was|were|has|have|not)\b|\A\W*(?:\w+ed|\w+ly)\b"
     ),
+    reason=cue(r"\W*(?:because|since|due to|so that)\b"),
     comes_first=cue(r"\b(?:first|earlier|before)\b"),
     bare_answer=cue(
         r"\W*(?:(?:but|however|though|so|and)\W+)?(?:(?:it|that|the answer)(?: is|'s| was)\b"

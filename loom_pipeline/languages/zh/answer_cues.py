@@ -59,6 +59,7 @@ CUES = AnswerCues(
     changed_since=cue("变|不同|过时|失效"),
     offer=cue("如果你|可以告诉|请告诉|要不要"),
     remark=cue("[她他你我了是在]|都|其中"),
+    reason=cue(r"\W*(?:因为|由于)"),
     comes_first=cue("先|更早"),
     bare_answer=cue(r"\W*(?:但是?|不过)?(?:答案)?是"),
     dateline=cue(r"\W*(?:在|截至|从)"),
