@@ -1,11 +1,14 @@
 import json
+import shutil
+from collections import Counter
 
 import pytest
 
 from loom_pipeline.checks.evidence import check_questions
 from loom_pipeline.errors import ProviderError
+from loom_pipeline.questions.estimate import estimate_question_calls
 from tests.model_server import Fault
-from tests.questions.stories import POTTER, STORIES, answers, questions_of, saying, stand_in_corpus
+from tests.questions.stories import POTTER, STORIES, answers, changed, questions_of, saying, stand_in_corpus
 from tests.sample_corpus import draft_corpus
 
 WITHOUT_FACTS = """
@@ -223,3 +226,42 @@ def test_an_adversarial_question_that_can_be_answered_gives_its_place_to_another
     made = questions_of(*draft_corpus(WITHOUT_FACTS, qa=8), model_server)
     assert len(made.questions) == 8
     assert all(question.category != 5 for question in made.questions)
+
+
+def test_types_limits_what_a_model_writes(model_server):
+    made = questions_of(*draft_corpus(POTTER, qa=12, types="inference,when"), model_server)
+    assert Counter(question.type for question in made.questions) == {"inference": 7, "when": 5}
+
+
+ANOTHER_EVENT = (
+    "  - {id: glaze, dayOffset: 110, title: Ines mixes a copper glaze, detail: It turns out green.}\n"
+)
+
+
+@pytest.mark.parametrize("count", [60, 1000])
+def test_a_new_event_costs_what_the_estimate_says(model_server, tmp_path, count):
+    plan, corpus = draft_corpus(POTTER, qa=count)
+    before = questions_of(plan, corpus, model_server, tmp_path)
+    calls = len(model_server.requests)
+    stored = {
+        session.key: {"turns": session.turns, "analysis": session.analysis} for session in corpus.sessions
+    }
+    edited, corpus = draft_corpus(POTTER.replace("unknowns:", f"{ANOTHER_EVENT}unknowns:"), qa=count)
+    for key in stored:
+        corpus = changed(corpus, key, lambda session: stored[session.key])
+    made = questions_of(edited, corpus, model_server, tmp_path)
+    assert len(made.questions) >= len(before.questions)
+    writing = [prompt.user_text for prompt in model_server.requests[calls:] if is_writing(prompt)]
+    assert all("glaze" in text for text in writing)
+    estimate = estimate_question_calls(edited, plan.settings, 1 / len(corpus.sessions))
+    assert len(model_server.requests) - calls <= 2 * estimate.calls
+
+
+def test_questions_that_only_the_reply_cache_holds_are_not_paid_for_again(model_server, tmp_path):
+    """As in a home of the first release, whose requests differ from today's."""
+    before = questions_of(*draft_corpus(POTTER, qa=60), model_server, tmp_path)
+    shutil.rmtree(tmp_path / "proposals")
+    calls = len(model_server.requests)
+    made = questions_of(*draft_corpus(POTTER, qa=59), model_server, tmp_path)
+    assert set(made.questions) < set(before.questions)
+    assert len(model_server.requests) == calls

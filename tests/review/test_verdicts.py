@@ -133,3 +133,10 @@ def test_a_rewrite_is_done_open_or_outdated():
     assert counted(done) == {"sessions_rewritten": 1}
     assert counted(reviewed(request)) == {}
     assert counted(reviewed(request, sessions=rewritten_sessions())) == {"outdated": 1}
+
+
+def test_looms_own_rewording_outdates_no_decision():
+    reworded = RENT.model_copy(update={"question": "How dear is it?", "other_wordings": (RENT.question,)})
+    result = reviewed(verdict("accept"), questions=[reworded])
+    assert [(each.question, each.review) for each in result.questions] == [("How dear is it?", "accepted")]
+    assert reviewed(verdict("reject"), questions=[reworded]).questions == ()
