@@ -1,8 +1,11 @@
 """The gate's own replay of a bible's facts. It shares no code with the fact timeline, which it checks."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
 
+from loom_pipeline.languages.value_matching import spelling_key
 from loom_pipeline.story.bible import Bible, Event, Fact
 
 
@@ -36,19 +39,35 @@ class Key:
 
 
 def replay_facts(bible: Bible, last_day: int | None = None) -> dict[str, Key]:
-    replay = _Replay()
-    for fact in (fact for event in bible.events for fact in event.facts if fact.kind):
-        replay.keys[fact.key].kind = fact.kind or "state"
-    for event in sorted(bible.events, key=lambda event: event.day_offset):
+    events = sorted(bible.events, key=lambda event: event.day_offset)
+    replay = _Replay([fact for event in events for fact in event.facts])
+    for event in events:
         if last_day is None or event.day_offset <= last_day:
-            for fact in event.facts:
+            for fact in _bases_first(event.facts):
                 replay.take(fact, event)
     return dict(replay.keys)
 
 
+def _bases_first(facts: Sequence[Fact]) -> list[Fact]:
+    """Within an event, a key changes before those that rest on it."""
+    sorter: TopologicalSorter[str] = TopologicalSorter()
+    for fact in facts:
+        if base := fact.depends_on or (fact.condition and fact.condition.key):
+            sorter.add(fact.key, base)
+    places = {key: place for place, key in enumerate(sorter.static_order(), 1)}
+    return sorted(facts, key=lambda fact: places.get(fact.key, 0))
+
+
 class _Replay:
-    def __init__(self) -> None:
+    def __init__(self, facts: Sequence[Fact]) -> None:
         self.keys: dict[str, Key] = defaultdict(Key)
+        # A rule may name the value that it waits for by any of its spellings.
+        self._spelled: dict[tuple[str, tuple[str, ...]], str] = {}
+        for fact in facts:
+            self.keys[fact.key].kind = fact.kind or self.keys[fact.key].kind
+            self._spelled.setdefault((fact.key, spelling_key(fact.value)), fact.value)
+        for fact, alias in ((fact, alias) for fact in facts for alias in fact.aliases):
+            self._spelled.setdefault((fact.key, spelling_key(alias)), fact.value)
         # By the key and folded value that they wait for.
         self._rules: dict[tuple[str, str], list[Fact]] = defaultdict(list)
         # By the key on whose present value they rest.
@@ -58,7 +77,10 @@ class _Replay:
         key = self.keys[fact.key]
         key.sayings.add((fact.speaker, fact.value.casefold()))
         if fact.condition:
-            self._rules[fact.condition.key, fact.condition.value.casefold()].append(fact)
+            base, awaited = fact.condition.key, fact.condition.value
+            self._rules[base, self._spelled.get((base, spelling_key(awaited)), awaited).casefold()].append(
+                fact
+            )
         elif fact.ended:
             self._end(fact.key, [value for value in key.held if _is_same(value, fact)])
         elif fact.change == "corrected":

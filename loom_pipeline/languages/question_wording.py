@@ -47,6 +47,9 @@ class QuestionWording(Protocol):
     def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
         """Questions that take for granted a change after this event, and ask for the new value."""
 
+    def can_end(self, about: str, cast: Cast) -> bool:
+        """False for a topic in the past tense: "the book that Ines borrowed" has an answer for good."""
+
     def stale_premise(self, about: str, old_value: str, cast: Cast) -> list[str]:
         """Questions that take an old value for granted, and need the present one."""
 

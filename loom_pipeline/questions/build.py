@@ -9,7 +9,7 @@ from loom_pipeline.questions.certify import Certification
 from loom_pipeline.questions.certify.rewording import with_earlier_wordings
 from loom_pipeline.questions.computed import BUILDERS, computed_questions
 from loom_pipeline.questions.screening import Screening
-from loom_pipeline.questions.selection import select
+from loom_pipeline.questions.selection import chosen_types, select
 from loom_pipeline.questions.workbench import Candidate, Workbench
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.corpus import Corpus
@@ -106,17 +106,17 @@ def _in_story_order(chosen: Sequence[Candidate]) -> tuple[Question, ...]:
 def _shortfalls(
     settings: Settings, chosen: Sequence[Candidate], checkpoints: int, has_model: bool
 ) -> list[str]:
-    notices = []
+    notices, types = [], chosen_types(settings)
     is_short = settings.qa is not None and len(chosen) < settings.qa
     if is_short:
         remedy = "use a more capable --model" if has_model else "use a model provider"
         notices.append(
             f"Only {len(chosen)} of the {settings.qa} questions asked for could be made. "
-            f"Give the bible more events and facts, or {'choose more --types' if settings.types else remedy}."
+            f"Give the bible more events and facts, or {'choose more --types' if types else remedy}."
         )
-    if settings.types and (is_short or settings.qa is None):
+    if types and (is_short or settings.qa is None):
         made = {each.question.type for each in chosen}
-        missing = [kind for kind in BUILDERS if kind in settings.types and kind not in made]
+        missing = [kind for kind in BUILDERS if kind in types and kind not in made]
         if computed := [kind for kind in missing if BUILDERS[kind]]:
             notices.append(
                 f"The story gives no question of these types: {', '.join(computed)}. "

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from loom_pipeline.questions import model_questions, second_look
 from loom_pipeline.questions.certify.batches import ITEMS_PER_CALL
+from loom_pipeline.questions.selection import chosen_types
 from loom_pipeline.story.question import QUESTION_TYPES
 from loom_pipeline.story.settings import Settings
 from loom_pipeline.timeline.plan import StoryPlan
@@ -12,6 +13,8 @@ from loom_pipeline.timeline.plan import StoryPlan
 _TOKENS_PER_TURN = 50
 _TOKENS_PER_PROMPT = 550
 _TOKENS_TO_CERTIFY = (290, 100)
+# A second look rests on turns from about so many sessions, and an edit of any repeats it.
+_SESSIONS_IN_A_LOOK = 4
 # Rewording, reading, guessing and grading.
 _CERTIFYING_STEPS = 4
 
@@ -29,8 +32,8 @@ def estimate_question_calls(plan: StoryPlan, last: Settings | None = None, chang
     settings = plan.settings
     if settings.qa == 0:
         return Calls(0, 0, 0)
-    share = changed if last and (last.qa, last.types) == (settings.qa, settings.types) else 1
-    calls = [_writing(plan, share), _looking(share * _looked_at(plan))]
+    share = changed if last and (last.qa, chosen_types(last)) == (settings.qa, chosen_types(settings)) else 1
+    calls = [_writing(plan, share), _looking(min(share * _SESSIONS_IN_A_LOOK, 1) * _looked_at(plan))]
     if settings.certify:
         calls.append(_certifying(plan, share if last and last.certify else 1))
     if settings.checkpoints:
@@ -47,7 +50,7 @@ def _computed(plan: StoryPlan) -> int:
 
 
 def _written(plan: StoryPlan) -> int:
-    total, types = plan.settings.qa or 0, plan.settings.types
+    total, types = plan.settings.qa or 0, chosen_types(plan.settings)
     if types:
         share = len(set(types) & set(model_questions.WRITTEN_TYPES.values())) / len(types)
         count = max(total * share, total - _computed(plan)) if share else 0

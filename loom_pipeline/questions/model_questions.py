@@ -16,7 +16,7 @@ from loom_pipeline.questions.proposal_store import (
     Visit,
     load_proposals,
 )
-from loom_pipeline.questions.selection import Group
+from loom_pipeline.questions.selection import Group, chosen_types
 from loom_pipeline.questions.transcript import shortened
 from loom_pipeline.questions.vetting import Vetting
 from loom_pipeline.questions.workbench import Candidate, Workbench
@@ -38,18 +38,18 @@ class ModelQuestions:
         self.invalid_replies = 0
         self._bench = bench
         self._asker = asker
-        settings = bench.plan.settings
+        settings, types = bench.plan.settings, chosen_types(bench.plan.settings)
         # The groups that share `--qa N`, by the category of what a model can write for them.
         self._groups: dict[int, Group] = {
-            category: kind if settings.types else category
+            category: kind if types else category
             for category, kind in WRITTEN_TYPES.items()
-            if not settings.types or kind in settings.types
+            if not types or kind in types
         }
         self._vetting = Vetting(bench, computed)
         self._all = {excerpt.key: excerpt for excerpt in list_excerpts(bench)} if self._groups else {}
         self._stored = load_proposals(asker.store, asker.scope, list(self._all.values()))
         self._rounds = [visits for visits in self._stored.rounds if visits]
-        self._mix = digest(settings.qa, settings.types, settings.seed)
+        self._mix = digest(settings.qa, types, settings.seed)
         self._finished = self._stored.finished.get(self._mix, Finished())
         done = set(self._finished.excerpts)
         self._excerpts = [excerpt for key, excerpt in self._all.items() if key not in done]

@@ -16,8 +16,13 @@ _GROUPS: tuple[Group, ...] = (4, 2, 1, 5, 3, *QUESTION_TYPES)
 _SOURCES = ("author", "computed", "model")
 
 
+def chosen_types(settings: Settings) -> tuple[str, ...] | None:
+    """None for every type, whether by default or by `--types all`."""
+    return settings.types if len(settings.types or ()) < len(QUESTION_TYPES) else None
+
+
 def group_of(question: Question, settings: Settings) -> Group:
-    return question.type if settings.types else question.category
+    return question.type if chosen_types(settings) else question.category
 
 
 def share_out(total: int, supply: Mapping[Group, int]) -> dict[Group, int]:

@@ -50,6 +50,8 @@ class Candidate:
     verbatim: tuple[str, ...] = ()
     # The telling words of a frame that false premises use, such as "change to ... after".
     frame: frozenset[str] | None = None
+    # Asked only so that a false premise with its frame is not alone in it.
+    is_twin: bool = False
 
     def updated(self, **fields: object) -> "Candidate":
         return replace(self, question=self.question.model_copy(update=fields))

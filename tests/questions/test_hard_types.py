@@ -251,6 +251,22 @@ def test_a_forgotten_value_stands_only_in_its_own_question(hard):
     assert "penicillin" in of_type(made, "corrected")[0].quotes
 
 
+def test_a_rule_may_wait_for_a_value_by_its_alias():
+    bible = HARD.replace("value: Matosinhos}}", "value: the harbour district}}")
+    plan, corpus = draft_corpus(
+        bible.replace("value: Matosinhos}", "value: Matosinhos, aliases: [the harbour district]}")
+    )
+    made = questions_of(plan, corpus)
+    assert hard_answers(made)["cascade"] == {"the 502"}
+    assert check_questions(corpus, made.questions) == []
+
+
+def test_a_topic_in_the_past_tense_does_not_lapse():
+    made = questions_of(*draft_corpus(HARD.replace("Ines's parking space", "the space that Ines rented")))
+    assert "lapsed" not in hard_answers(made)
+    assert any("past tense" in notice for notice in made.notices)
+
+
 def test_a_change_told_late_cites_its_date():
     made = questions_of(*draft_corpus(HARD.replace("dayOffset: 70", "dayOffset: 70\n    toldOffset: 110")))
     assert hard_answers(made)["cascade"] == {"the 502"}

@@ -27,6 +27,7 @@ _NOW = re.compile(r"(?i)\b(?:now|nowadays|current(?:ly)?|these days|today|at pre
 _ASKS_FOR_A_DAY = re.compile(r"when\b|(?:on |in )?(?:what|which) (?:days?|date|week|month|year)\b")
 _IN_ALL = re.compile(r"(?i)\b(?:total|in all|altogether|overall|so far|add(?:ed|s)? up)\b")
 _PRESENT_HELPER = re.compile(r"\b(?:is|are|does|do|has|have)\b")
+_IN_THE_PAST = re.compile(r"\b(?:did|was|were|has(?= .* \w))\b")
 _PAST_OF = {"is": "was", "are": "were", "does": "did", "do": "did"}
 _ASKS_FOR_SEVERAL = re.compile(
     r"(?i)(?:what|who|which) are\b|(?:what|which)(?: [\w-]+){0,2}? (?:[\w-]*[^\Wsui]s|people|children) "
@@ -110,6 +111,10 @@ class EnglishQuestionWording:
         if topics.is_simple(about, cast):
             return _finish([f"{core} after {since}" for core in cores])
         return _finish([f"after {since}, {core}" for core in cores])
+
+    def can_end(self, about: str, cast: Cast) -> bool:
+        cores = topics.direct_questions(_timeless(about), cast, changes=True)
+        return not any(_IN_THE_PAST.search(core) for core in cores)
 
     def stale_premise(self, about: str, old_value: str, cast: Cast) -> list[str]:
         topic = _topic(about, cast)
@@ -228,7 +233,7 @@ def _time_frames(ask: Ask, core: str, date: str) -> list[tuple[str, str]]:
         # "So far" would take in the members that have left.
         return [("as of now, ", "")]
     # "Now" sits badly at the end of "which fair has she entered".
-    if re.search(r"\b(?:did|was|were|has(?= .* \w))\b", core):
+    if _IN_THE_PAST.search(core):
         return openings
     return [("", " now"), ("", " these days"), *openings]
 

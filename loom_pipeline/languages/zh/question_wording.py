@@ -75,6 +75,10 @@ class ChineseQuestionWording:
         change = "变成" if _what(topic) == "多少" else "换成"
         return [] if _ASKS.search(topic) else [f"{_quoted(event)}之后，{topic}又{change}了{_what(topic)}？"]
 
+    def can_end(self, about: str, cast: Cast) -> bool:
+        """Its questions open with a word for "now", and the verb has no tense to contradict that."""
+        return True
+
     def stale_premise(self, about: str, old_value: str, cast: Cast) -> list[str]:
         premise = f"{_topic(about)}是{old_value}"
         return [f"既然{premise}，今天填表时这一项该写什么？", f"既然{premise}，今天有朋友问起，该怎么回答？"]

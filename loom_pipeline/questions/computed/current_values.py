@@ -1,13 +1,14 @@
 """The one question about each key's present value. Its type says what makes it hard; its wording does not."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from loom_pipeline.languages.question_wording import Ask
 from loom_pipeline.questions.computed.giveaways import with_frame
 from loom_pipeline.questions.computed.plans import due_date
 from loom_pipeline.questions.proofs import Proof, together
-from loom_pipeline.questions.said_events import DatedEvent
 from loom_pipeline.questions.said_facts import UNSAID, KeyHistory
+from loom_pipeline.questions.transcript import TurnSpan
 from loom_pipeline.questions.workbench import ONE_SESSION, Candidate, Workbench
 from loom_pipeline.story.amounts import total_of
 from loom_pipeline.story.question import AnswerPart, QuestionType
@@ -104,6 +105,11 @@ def lapsed_questions(bench: Workbench) -> Iterator[Candidate]:
             # Said again after the change, the value would hold.
             proof = together(proof, bench.proofs.of_order(last.entries[-1], last.end))
         wordings = current_wordings(bench, history, last.start.about)
+        if not bench.wording.can_end(last.start.about, bench.cast) and not any(wordings := wordings[:-1]):
+            bench.drop(
+                "its `about` is in the past tense, so an ended value would still answer it", history.key
+            )
+            continue
         yield from _make(bench, "lapsed", history, wordings, proof, [*last.rests_on, *last.end_rests_on])
 
 
@@ -156,28 +162,37 @@ def _update(bench: Workbench, history: KeyHistory) -> list[Candidate]:
     wordings = current_wordings(bench, history, entry.about)
     # "What did it most recently change to" has another answer once a value has lapsed, so no type uses it.
     also_worded = bench.wording.ask("last-change", entry.about, bench.cast)
-    is_looms_wording = not any(wordings[:-1]) and len(bench.keys_asked_by(entry.about)) == 1
-    if is_looms_wording and (between := _event_before_last_change(bench, history)):
-        event, dates = between
-        after = bench.wording.changed_after(entry.about, bench.events.names[event.event.id], bench.cast)
-        if after and not any(bench.fault_in(text, (entry.value, *entry.aliases)) for text in after):
-            also_worded += wordings[-1]
-            made = _make(bench, "update", history, [after], together(old, proof, dates), entries, also_worded)
-            return with_frame(bench, made, entry.about, after_event=True)
-    return _make(bench, "update", history, wordings, [*old, *proof], entries, also_worded)
+    after, dates = _asked_after_an_event(bench, history, entry)
+    if after and not any(wordings[:-1]) and bench.random("changed after", history.key).random() < 0.5:
+        made = _make(
+            bench, "update", history, [after], old + proof + dates, entries, also_worded + wordings[-1]
+        )
+        return with_frame(bench, made, entry.about, after_event=True)
+    made = _make(bench, "update", history, wordings, old + proof, entries, also_worded)
+    if after and any(wordings[:-1]):
+        # The author's wording stays, so this one is a second question.
+        twin = _make(bench, "update", history, [after], old + proof + dates, entries, variant="after")
+        made += [
+            replace(each, is_twin=True) for each in with_frame(bench, twin, entry.about, after_event=True)
+        ]
+    return made
 
 
-def _event_before_last_change(bench: Workbench, history: KeyHistory) -> tuple[DatedEvent, Proof] | None:
-    """Now and then, an event that only the last change follows. False premises are worded that way."""
-    is_plain = not (history.base_keys or history.mistakes or bench.plan.bible.partner)
-    if not is_plain or bench.random("changed after", history.key).random() < 0.5:
-        return None
+def _asked_after_an_event(
+    bench: Workbench, history: KeyHistory, entry: LedgerEntry
+) -> tuple[list[str], list[TurnSpan]]:
+    """Wordings like a false premise's, on an event that only the last change follows, and their dates."""
     before, last = history.spells[-2:]
     start, change = (bench.events.dated.get(spell.start.event_id) for spell in (before, last))
-    if not (start and change and before.end == last.start and bench.facts.confirmed(last.start)):
-        return None
-    event = bench.events.last_named_between(start.last, change.first)
-    return (event, [start.passage, event.passage, change.passage]) if event else None
+    is_plain = not (history.base_keys or history.mistakes or bench.plan.bible.partner)
+    is_one_change = before.end == last.start == entry and len(bench.keys_asked_by(entry.about)) == 1
+    if not (start and change and is_plain and is_one_change):
+        return [], []
+    if not (event := bench.events.last_named_between(start.last, change.first)):
+        return [], []
+    wordings = bench.wording.changed_after(entry.about, bench.events.names[event.event.id], bench.cast)
+    fitting = [text for text in wordings if not bench.fault_in(text, (entry.value, *entry.aliases))]
+    return fitting, [start.passage, event.passage, change.passage]
 
 
 def _wordings_of_kind(bench: Workbench, history: KeyHistory) -> list[list[str]]:
@@ -205,13 +220,14 @@ def _make(
     proof: Proof,
     entries: Sequence[LedgerEntry],
     also_worded: Sequence[str] = (),
+    variant: str = "",
 ) -> list[Candidate]:
     if proof is None:
         return bench.drop(UNSAID, history.key)
     value = history.spells[-1].value
     return bench.make(
         kind,
-        (history.key,),
+        (history.key, variant) if variant else (history.key,),
         wordings,
         value,
         proof,

@@ -1,7 +1,7 @@
 """Keeping an unanswerable question's wording from marking it as one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from loom_pipeline.languages.question_wording import EventName
@@ -13,6 +13,7 @@ def without_giveaways(
     bench: Workbench, candidates: Sequence[Candidate], taken: set[tuple[str, ...]]
 ) -> list[Candidate]:
     """A special frame serves no more false premises than true ones. Others take a wording that is in use."""
+    candidates = list(_without_idle_twins(candidates))
     answerable = [each for each in candidates if each.question.category != ADVERSARIAL]
     room = Counter(each.frame for each in answerable)
     in_use = {word for each in answerable for word in _frame_words(bench, each, each.question.question)}
@@ -43,6 +44,17 @@ def with_frame(bench: Workbench, made: list[Candidate], about: str, *, after_eve
         return bench.topic_words(wording.replace(about, " ")) - bench.topic_words(about)
 
     return [replace(each, frame=frame(each.question.question)) for each in made]
+
+
+def _without_idle_twins(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+    unmatched: Counter[frozenset[str] | None] = Counter()
+    for each in candidates:
+        if not each.is_twin:
+            unmatched[each.frame] += 1 if each.question.category == ADVERSARIAL else -1
+    for each in candidates:
+        if not each.is_twin or unmatched[each.frame] > 0:
+            unmatched[each.frame] -= each.is_twin
+            yield each
 
 
 def _frame_words(bench: Workbench, candidate: Candidate, wording: str) -> set[str]:
