@@ -66,8 +66,9 @@ class _Replay:
         for fact in facts:
             self.keys[fact.key].kind = fact.kind or self.keys[fact.key].kind
             self._spelled.setdefault((fact.key, spelling_key(fact.value)), fact.value)
-        for fact, alias in ((fact, alias) for fact in facts for alias in fact.aliases):
-            self._spelled.setdefault((fact.key, spelling_key(alias)), fact.value)
+        for fact in facts:
+            for alias in fact.aliases:
+                self._spelled.setdefault((fact.key, spelling_key(alias)), fact.value)
         # By the key and folded value that they wait for.
         self._rules: dict[tuple[str, str], list[Fact]] = defaultdict(list)
         # By the key on whose present value they rest.
