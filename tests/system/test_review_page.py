@@ -340,14 +340,14 @@ def test_the_round_trip(model_server, reviewer, tmp_path):
     assert about(sample, "colony-price")["question"] == "What did the first colony cost? No: 007"
     assert (out / "review.yaml").read_bytes() == (tmp_path / "bees" / "review.yaml").read_bytes()
 
-    # Edit the book out of the turn that names it: one call, to analyze that session again.
+    # Edit the book out of its turn. The session is analyzed again, and the questions on that turn checked.
     book = about(sample, "first-book")
     reviewer.search(book["id"])
     reviewer.press("Enter", "e")
     reviewer.retype("Any good {book} from the library will do.")
     store()
     sample, counts, notices = generate()
-    assert len(model_server.requests) == 1
+    assert [request.system.split()[1] for request in model_server.requests] == ["mark", "check"]
     assert "Any good {book} from the library will do." in [
         t["text"] for t in sample["conversation"]["session_1"]
     ]

@@ -162,7 +162,12 @@ function offerEarlierDecisions() {
   }
   for (const key of keys) {
     const saved = readProgress(key);
-    if (saved?.page !== location.pathname || saved.downloaded || !decisionCount(saved)) continue;
+    if (saved?.page !== location.pathname) continue;
+    // These have been handed over. Were the data to return to that version, they would look pending again.
+    if (saved.downloaded || !decisionCount(saved)) {
+      localStorage.removeItem(key);
+      continue;
+    }
     const settle = () => {
       localStorage.setItem(key, JSON.stringify({ ...saved, downloaded: true }));
       banner(key);
