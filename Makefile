@@ -5,11 +5,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 
 .PHONY: demo test test-system lint dev bench
 
-demo: $(VENV)/.installed .env ## Generate the example story into out/, with no key and no cost
+demo: $(VENV)/.installed .env ## Generate the example story into out/ and score a baseline, at no cost
 	@# A key is hidden, so that a first run is free. Once a model has written the story, it stays that model's.
 	@grep -qs '"written_by_model": true' out/dataset.json || export DEEPSEEK_API_KEY= LOOM_PROVIDER=; \
 	$(BIN)/loom generate --story stories/example
-	@echo "Open out/review.html to read it, or run 'make dev' for the Dagster UI."
+	$(BIN)/loom eval out/locomo.json --system bm25 --provider draft --report evaluations/demo.html
+	@echo "Open evaluations/demo.html to see what BM25 missed, and out/review.html to read the story."
 
 test: $(VENV)/.installed .env
 	$(BIN)/pytest --quiet --numprocesses auto
