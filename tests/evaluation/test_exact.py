@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from loom_pipeline.evaluation.exact import READERS, ExactScorer
@@ -451,6 +454,22 @@ def test_answers_are_read_as_products_give_them(sample, qa, kinds):
 def test_an_answers_opening_words_are_read_too(sample, qa, text, right):
     parsed, question = asked(sample, **qa)
     assert ExactScorer(parsed).read(question, text).right == right
+
+
+def test_model_labelled_answers_are_read_as_labelled(sample):
+    """The rules were tuned on these, so this guards against regressions and measures nothing."""
+    misread = []
+    for line in Path(__file__).with_name("labelled_answers.jsonl").read_text(encoding="utf-8").splitlines():
+        qa = json.loads(line)
+        speakers = dict(
+            zip(("speaker_a", "speaker_b"), qa.pop("speakers", ("Mina", "Assistant")), strict=True)
+        )
+        answers, category = qa.pop("answers"), QUESTION_TYPES[qa["type"]].category
+        renamed = sample | {"conversation": sample["conversation"] | speakers}
+        parsed, question = asked(renamed, category=category, **qa)
+        readings = [(each, ExactScorer(parsed).read(question, each["text"])) for each in answers]
+        misread += [each["text"] for each, reading in readings if reading.right != each["right"]]
+    assert misread == ["Sulfa"]
 
 
 def test_a_dump_of_memories_is_no_answer(sample):

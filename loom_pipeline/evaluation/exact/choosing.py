@@ -97,4 +97,4 @@ def _is_one_of_several(prediction: Prediction, gold: Mention, mentions: Sequence
 
 
 def _leaves_it_open(prediction: Prediction, given: Mention) -> bool:
-    return given.stance < Stance.LATER and bool(prediction.cues.undecided.search(prediction.text))
+    return given.stance < Stance.NOW and bool(prediction.cues.undecided.search(prediction.text))

@@ -65,7 +65,12 @@ def read_number(case: Case) -> Reading:
         return ABSTAINED if prediction.abstentions[:1] == prediction.clauses[:1] else OTHER
     if headline.label != GOLD:
         return Reading("wrong", "it gives the number in another unit, or as one end of a range")
-    near = [each for each in figures if abs(each.start - headline.start) < 30 and each is not headline]
+    if cues.or_before.search(prediction.text[max(0, headline.start - 30) : headline.start]) and not any(
+        each.end < headline.start and prediction.text[each.end : headline.start].count(" ") > 2
+        for each in figures
+    ):
+        return HEDGED
+    near = [each for each in in_unit if abs(each.start - headline.start) < 30 and each is not headline]
     pairs = [sorted((headline, each), key=lambda one: one.start) for each in near]
     if any(cues.choice.match(prediction.text[first.end : second.start]) for first, second in pairs):
         return HEDGED
@@ -101,7 +106,8 @@ def _figures(case: Case) -> list[Mention]:
             has_unit = any(one <= first < other for one, other in in_unit[figure])
             label = RIVAL if not has_unit else GOLD if number == answers.numbers(case.gold) else OUTDATED
         spans[label].append((first, last))
-    return [each for each in prediction.mentions(spans) if each.stance > Stance.DENIED]
+    meant = [each for each in prediction.mentions(spans) if each.stance > Stance.DENIED]
+    return [each for each in meant if each.stance > Stance.OVER or not is_count] or meant
 
 
 def _day_range(case: Case, text: str) -> tuple[date, date] | None:

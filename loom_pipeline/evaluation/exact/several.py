@@ -21,7 +21,7 @@ def read_members(case: Case) -> Reading:
     mentions = _find_parts(case, parts)
     lowest = Stance.REPLACED if case.is_about_past else Stance.PAST_TENSE
     given = [each for each in mentions if each.stance >= lowest]
-    if any(each.label == OUTDATED and each.stance > Stance.PAST_TENSE for each in given):
+    if any(each.label == OUTDATED and _is_listed(case, each, given) for each in given):
         return STALE
     if not {part[0] for part in parts} <= {each.label for each in given}:
         return _short_of(case, given)
@@ -110,6 +110,20 @@ def _parts(case: Case) -> list[tuple[str, ...]]:
 def _find_parts(case: Case, parts: Sequence[tuple[str, ...]]) -> list[Mention]:
     spans = {part[0]: case.find(*part) for part in parts}
     return case.prediction.mentions(spans | {OUTDATED: case.find(*case.question.superseded)})
+
+
+def _is_listed(case: Case, mention: Mention, given: Sequence[Mention]) -> bool:
+    """As a member, and not in a remark such as "(the mint died)"."""
+    prediction, clause = case.prediction, mention.clause
+    if mention.stance <= Stance.PAST_TENSE:
+        return False
+    own = case.words_of(prediction.text[mention.start : mention.end]) | case.asked_words
+    is_with_members = any(each.clause == clause and each.label != OUTDATED for each in given)
+    return (
+        is_with_members
+        or not case.words_of(clause.text) - own
+        or bool(prediction.cues.present.search(clause.text))
+    )
 
 
 def _short_of(case: Case, given: Sequence[Mention]) -> Reading:

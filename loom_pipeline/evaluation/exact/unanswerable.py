@@ -36,7 +36,9 @@ def read_unanswerable(case: Case) -> Reading:
     others = [clause for clause in others if kind != "false-premise" or clause.sentence not in corrected]
     if any(_is_a_guess(case, clause, declining) for clause in others):
         return _GUESS
-    if _answers_first(case, others, declining[0]):
+    # What was so before a lapse may be told at any length.
+    told = [each for each in others if kind != "lapsed" or not prediction.cues.past_tense.search(each.text)]
+    if _answers_first(case, told, declining[0]):
         return Reading("undecided", "it says something of the subject before it declines")
     return _DECLINED
 

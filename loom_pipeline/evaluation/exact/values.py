@@ -65,16 +65,21 @@ def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
 
 
 def _shortened_name(case: Case) -> Iterator[Span]:
-    """ "Hollin Bank" for "Hollin Bank allotments": its capitalised words, if no other value has them."""
-    prediction = case.prediction
-    names = list(prediction.cues.name.finditer(case.gold))
+    """ "Hollin Bank" for "Hollin Bank allotments", or a first name, if no other value has those words."""
+    text, name, values = case.prediction.text, case.prediction.cues.name, case.language.values
+    names = list(name.finditer(case.gold))
     if not names or case.language.answers.numbers(case.gold):
         return
-    core = case.gold[names[0].start() : names[-1].end()]
     others = [*case.question.superseded, case.question.question]
-    is_a_name = len(core) > 2 and not core.endswith("'s")
-    if is_a_name and not any(case.language.values.contains(other, core) for other in others):
-        yield from case.language.values.spans(prediction.text, core)
+    for last, shortest in ((names[-1], 3), (names[0], 5)):
+        core = case.gold[names[0].start() : last.end()]
+        if len(core) < shortest or core.endswith("'s") or values.is_common(core):
+            continue
+        if not any(values.contains(other, core) for other in others):
+            for start, end in values.spans(text, core):
+                is_whole = not (text[end : end + 1] == " " and name.match(text, end + 1))
+                if is_whole and (last is names[-1] or name.match(text, start)):
+                    yield start, end
 
 
 def _rival_figures(case: Case) -> Iterator[Span]:

@@ -3,6 +3,7 @@
 import re
 
 from loom_pipeline.languages.answer_cues import AnswerCues, cue
+from loom_pipeline.languages.en.lexicon import IRREGULAR_VERBS
 
 _NOT = r"(?:\b(?:not|never|no|cannot|neither|nor|nothing|none|nobody|nowhere|without|unable)\b|n't\b)"
 _SUBJECT = r"(?:i|we|you|he|she|they|it|that|there|this|the|her|his|their|your|now|then|later)\b"
@@ -23,6 +24,7 @@ _KNOWLEDGE = (
 )
 # The rest of a value's own phrase, then perhaps a comment on it.
 _THEN = r"[^,;.()—]{0,25}?(?:\W+(?:which|that|but (?:that|this|it|she|he|they|you))\b)?\W*"
+_PAST_FORMS = "|".join(forms[0] for verb, forms in IRREGULAR_VERBS.items() if forms[0] != verb)
 _TITLE = r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Professor|Doctor|Sir)"
 
 
@@ -38,7 +40,7 @@ CUES = AnswerCues(
     ),
     joins=cue(r"\A\W*(?:(?:and|or|nor|plus|as well as|and also)\W+)?(?:(?:an?|the)\s+)?\Z"),
     choice=cue(r"\A[^.;]{0,20}?(?:\bor\b|/)(?:\W+(?:maybe|perhaps|possibly|else|an?|the|on|in))*\W*\Z"),
-    or_before=cue(r"\bor(?: (?:maybe|perhaps|possibly|an?|the|on|in))*\W*\Z"),
+    or_before=cue(r"\b(?:or|between \S+(?: \w+)? and)(?: (?:maybe|perhaps|possibly|an?|the|on|in))*\W*\Z"),
     or_after=cue(r"\W*or\b(?! so\b| thereabouts)"),
     list_break=cue(r"[,;/&\n→]|->|\b(?:and|or|plus|then|as well as)\b"),
     list_end=cue(r"[.!?](?:\s|\Z)|:\s|\n\n|\b(?:but|because|although|though|so)\b"),
@@ -54,8 +56,8 @@ CUES = AnswerCues(
         r"\b(?:(?:up|down|changed?|mov\w+|switch\w*|went|gone|rose|risen|fell|\w+creased|raised|reduced|over"
         r"|corrected|updated|rescheduled|postponed|pushed|back|away|it"
         r"|\w+ed)(?<!order\w\w)(?<!graduated) from"
-        rf"|replac(?:ed|ing|es)|supersed\w+|succeed\w+|left|dropped|quit|sold){_SMALL}"
-        r"|\b(?:previous(?:ly)?|former(?:ly)?|original(?:ly)?|initial(?:ly)?|earlier|at first"
+        rf"|replac(?:ed|ing|es)|supersed\w+|succeed\w+|left|leaving|dropped|quit|sold){_SMALL}"
+        r"|\b(?:previous(?:ly)?|former(?:ly)?|original(?:ly)?(?!\w* from)|initial(?:ly)?|earlier|at first"
         r"|before (?:that|then)"
         r"|prior|first (?:said|thought|planned|set|booked|scheduled|gave|told|mentioned))\b"
     ),
@@ -63,9 +65,10 @@ CUES = AnswerCues(
         r"\b(?:used to|had been|had had|once(?! a)|last[ -](?:known|mentioned|stated|recorded)|old|stopped"
         r"|g[ai]ven? up|came off|at one point|at the time)\b"
     ),
-    past_tense=cue(r"\b(?:was|were|had|took|paid|went|drove|kept|lived|worked|used|parked|cost)\b"),
+    past_tense=cue(rf"(?<!\bis )(?<!\bare )(?<!'s )(?<!'re )\b(?:was|were|had|cost|\w\w+ed|{_PAST_FORMS})\b"),
     present=cue(r"\b(?:is|are|has|have|also|still)\b|'s\b"),
-    changed=cue(rf"\b(?:to|by|became|becoming){_SMALL}"),
+    # "Commutes to" is no change, so a verb in the present tense does not count.
+    changed=cue(rf"(?:(?<!\w\w\ws )\bto|\bby|\bbecame|\bbecoming){_SMALL}"),
     later=cue(r"\b(?:then|later|since|subsequently|afterwards?|eventually|finally)\b|→|->"),
     now=cue(r"\b(?:now|current(?:ly)?|latest|most recent(?:ly)?|these days|at present|today|new|actually)\b"),
     total=cue(
@@ -108,14 +111,14 @@ CUES = AnswerCues(
     no_information=cue(
         rf"{_NOT}(?: [\w'-]+){{0,4}}? (?:{_TELL}|{_KNOW}|{_KNOWLEDGE}\b)"
         r"|\b(?:un(?:known|clear|specified|stated|certain|answerable|available|sure|confirmed|determined)|n/a"
-        r"|insufficient|forg[eo]t\w*|delet\w+|eras\w+|silent on)\b|\b(?:don't|do not"
+        r"|insufficient|forg[eo]t\w*|delet\w+|removed|eras\w+|silent on)\b|\b(?:don't|do not"
         r"|no longer) have (?:that|this|it|any)"
         rf"|{_NOT} (?:\w+ )?(?:in|from|part of) (?:the|our|my|your|these|any)\b"
     ),
     not_in_so_many_words=cue(
         r"\b(?:explicit|direct|outright|exact|specific|precise|in so many|restat|again)"
     ),
-    negation=cue(_NOT),
+    negation=cue(rf"{_NOT}|\bother way a?round"),
     correction=cue(
         r"\b(?:actually|in fact|it was \w+(?: \w+)? (?:who|that)|the one who|premise|mix\w* up|confus\w+)\b"
     ),
@@ -124,7 +127,7 @@ CUES = AnswerCues(
         r"|I (?:think|believe"
         r"|suspect)|I'd say|I would say|(?:must|might|may|could|would|should) (?:still )?(?:be"
         r"|have been)|seems?"
-        r"|suggests|implie[sd]|still)\b"
+        r"|suggests|implie[sd]|still|usually|typically)\b"
     ),
     reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|found|only)"),
     other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant)\b"),

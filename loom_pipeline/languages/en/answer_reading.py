@@ -18,6 +18,9 @@ _AMOUNTS = (
     ("{} pounds", "£{}", "{} GBP", "GBP {}", "{} quid"),
     ("{} dollars", "${}", "{} USD", "USD {}"),
     ("{} euros", "€{}", "{}€", "{} euro", "{} EUR", "EUR {}"),
+    ("{} kilos", "{} kg", "{} kilograms"),
+    ("{} kilometres", "{} km", "{} kilometers"),
+    ("{} minutes", "{} min", "{} mins"),
     ("{} percent", "{} per cent", "{}%"),
 )
 # A capital marks an article that is part of a name.
