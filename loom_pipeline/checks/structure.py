@@ -65,7 +65,7 @@ def _check_placeholders(plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn]) -
             message = f"{name} has a malformed placeholder: {markup[:60]!r}."
             yield _finding("placeholder-malformed", "error", message, f"{message} {remedy}", position)
         for markup in dict.fromkeys(bare_placeholders(turn.text, plan.events, notes)):
-            message = f"{name} has a placeholder without its braces: {markup[:60]!r}."
+            message = f"{name} has a placeholder without its braces or its id: {markup[:60]!r}."
             severity = severity_for(turn.edition)
             yield _finding("placeholder-malformed", severity, message, f"{message} {remedy}", position)
         for event_id in dict.fromkeys(placeholder_ids(turn.text)):

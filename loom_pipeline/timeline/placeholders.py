@@ -29,6 +29,7 @@ BARE = re.compile(
     r"(?(open) ?[}｝\])>）]{0,2}|[}｝]{0,2})",
     re.IGNORECASE,
 )
+_WITHOUT_ID = re.compile(r"[{｛] ?when ?[}｝]", re.IGNORECASE)
 
 
 class Placeholder(NamedTuple):
@@ -72,7 +73,8 @@ def bare_placeholders(raw_text: str, event_ids: Container[str], quoted: str) -> 
     if not mentions_when(raw_text):
         return []
     text = _STRAY.sub("\n", _MARKUP.sub("\n", raw_text))
-    return [match[0] for match in BARE.finditer(text) if is_slip(match, match["id"] in event_ids, quoted)]
+    slips = [match[0] for match in BARE.finditer(text) if is_slip(match, match["id"] in event_ids, quoted)]
+    return slips + [slip for slip in _WITHOUT_ID.findall(text) if slip not in quoted]
 
 
 def is_slip(match: re.Match[str], names_an_event: bool, quoted: str) -> bool:

@@ -229,6 +229,7 @@ def check_chat(story, *texts, edition=2):
     ("story", "texts"),
     [
         (EN, ["I bought a kiln. That was three weeks ago."]),
+        (EN, ["I bought a kiln. That’s three weeks ago now."]),
         (EN, ["I bought a kiln. I did it three weeks ago."]),
         (EN, ["I bought a used kiln! It all happened last month, actually."]),
         (EN, ["I bought the kiln {{when:kiln}}. Wow. Three weeks ago."]),
@@ -246,6 +247,7 @@ def test_a_time_that_points_back_dates_the_event_before_it(story, texts):
     "texts",
     [
         ["I bought a kiln. That was yesterday."],
+        ["I bought a kiln {{when:kiln}}. That's today sorted."],
         ["I bought a kiln. My old one cracked. That was three weeks ago."],
         ["I bought a kiln.", "Was that last month?"],
         ["I bought a kiln. I hate doing my tax return. I did it three weeks ago."],

@@ -127,6 +127,7 @@ def test_slips_of_form_are_mended_without_a_re_ask(model_server):
     [
         (lambda data: data.update(turns=data["turns"][:7]), "7 turns instead of 10"),
         (lambda data: data["turns"][3].update(text="And when:rent-rise?"), "without its braces"),
+        (lambda data: data["turns"][3].update(text="And that was {when}?"), "or its id"),
         (lambda data: data["turns"][3].update(speaker="The landlord"), "Turn 4"),
         (lambda data: data["turns"][3].update(text="And {{when:rent-rise}}?"), "does not exist"),
         (lambda data: data["turns"][3].update(text="Today is 31 February."), "31 February"),

@@ -73,7 +73,7 @@ GRAMMAR = ClauseGrammar(
     joiner=re.compile(" (?:on |in )?"),
     points_back=re.compile(
         r"\b(?:(?:that|this|it)(?: \w+ly| all)? (?:was|happened|took place|(?:must|would) have been)"
-        r"|did (?:that|this|it))"
+        r"|that(?:'s| is|'d have been)|did (?:that|this|it))"
         r"(?: \w+ly| all| only| just| about| around| like| way| back| on| in)* $"
     ),
     clash_before=re.compile(
