@@ -1,13 +1,16 @@
 """How a language words questions. Each method gives every fitting wording, and the caller picks one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 # What is asked of a topic: its only value, its latest, the one on a date, a list's members or size,
 # all of its values in order, an amount's sum, or a plan's date.
 # "last-change" is a wording of "current" that is no longer asked, and that stored reviews may hold.
-Ask = Literal["value", "current", "last-change", "as-of", "members", "count", "history", "total", "plan"]
+# "standing" is "current" for a key with one value, so the bible's own question cannot mean another.
+Ask = Literal[
+    "value", "current", "standing", "last-change", "as-of", "members", "count", "history", "total", "plan"
+]
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,14 @@ class EventName:
     label: str | None = None
 
 
-Cast = Sequence[Speaker]
+@dataclass(frozen=True)
+class Cast:
+    speakers: tuple[Speaker, ...] = ()
+    # The topics whose values the bible shows to be people, whatever their nouns are.
+    roles: frozenset[str] = frozenset()
+
+    def __iter__(self) -> Iterator[Speaker]:
+        return iter(self.speakers)
 
 
 class QuestionWording(Protocol):
@@ -40,6 +50,8 @@ class QuestionWording(Protocol):
 
     def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
         """A bible's own question made to ask this, or nothing if it may mean something else."""
+
+    def asks_who(self, question: str) -> bool: ...
 
     def given_by(self, speaker: Speaker, about: str, value: str, cast: Cast) -> list[str]:
         """Questions about what this speaker put forward, or nothing if nobody would offer such a value."""

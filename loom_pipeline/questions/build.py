@@ -65,6 +65,7 @@ async def build_questions(
         checkpoint, cost = await _checkpoint(plan, corpus, count, asker)
         checkpoints.append(checkpoint)
         usage += cost
+    notices += _passed_over(bench, chosen)
     notices += _shortfalls(settings, chosen, len(checkpoints), has_model=model is not None)
     return QuestionSet(
         questions=_in_story_order(chosen),
@@ -101,6 +102,17 @@ async def _checkpoint(
 def _in_story_order(chosen: Sequence[Candidate]) -> tuple[Question, ...]:
     ordered = sorted(chosen, key=lambda each: (each.places[-1], each.question.category, each.question.id))
     return tuple(each.question for each in ordered)
+
+
+def _passed_over(bench: Workbench, chosen: Sequence[Candidate]) -> list[str]:
+    """Where a value changes with nobody saying so, an author may not see that the tense matters."""
+    silent = (each.question for each in chosen if each.question.type in ("lapsed", "cascade"))
+    keys = sorted(bench.passed_over.intersection(question.fact for question in silent))
+    notice = (
+        f"Loom's wording is used in place of the `question` of: {', '.join(keys)}. For a value that changes "
+        "or lapses, give one question in the present tense that names no particular moment."
+    )
+    return [notice] if keys else []
 
 
 def _shortfalls(

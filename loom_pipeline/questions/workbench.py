@@ -9,7 +9,7 @@ from datetime import date
 from typing import Literal
 
 from loom_pipeline.hashing import digest, seeded_random
-from loom_pipeline.languages.question_wording import Ask, Speaker
+from loom_pipeline.languages.question_wording import Ask, Cast, Speaker
 from loom_pipeline.questions.disclosure import ForgottenValues, Names
 from loom_pipeline.questions.proofs import Proofs
 from loom_pipeline.questions.said_events import SaidEvents
@@ -74,7 +74,9 @@ class Workbench:
             "user": Speaker(persona.name, persona.pronouns),
             "assistant": Speaker(partner.name, partner.pronouns) if partner else assistant,
         }
-        self.cast = tuple(self.speakers.values())
+        self.cast = Cast(tuple(self.speakers.values()), _roles(plan))
+        # The keys whose own `question` was passed over, where the author would not expect it.
+        self.passed_over: set[str] = set()
         self._dropped: dict[str, list[str]] = defaultdict(list)
         self._keys_asked_by: dict[tuple[str, ...], set[str]] = defaultdict(set)
         for entry in plan.ledger.entries:
@@ -109,7 +111,10 @@ class Workbench:
         reworded = [self.wording.reword(ask, text, day) for text in own if len(self.keys_asked_by(text)) == 1]
         # Questions that differ from one value to the next are each about their own value.
         tiers = reworded[:1] if len(own) == 1 or ask in ("value", "members", "count") else []
-        return tiers + self.if_unambiguous(about, self.wording.ask(ask, about, self.cast, day))
+        # A history never has the bible's wording, which may be all that shows its values to be people.
+        is_role = ask == "history" and any(map(self.wording.asks_who, own))
+        cast = replace(self.cast, roles=frozenset([about])) if is_role else self.cast
+        return tiers + self.if_unambiguous(about, self.wording.ask(ask, about, cast, day))
 
     def if_unambiguous(self, about: str, wordings: list[str]) -> list[list[str]]:
         return [wordings] if len(self.keys_asked_by(about)) == 1 else []
@@ -218,3 +223,10 @@ class Workbench:
                     f"Questions left out because {reason}: {', '.join(named[:_SUBJECTS_NAMED])}{more}."
                 )
         return lines
+
+
+def _roles(plan: StoryPlan) -> frozenset[str]:
+    """The `about` of each key that has one of the `people` as a value."""
+    people, entries = plan.ledger.people, plan.ledger.entries
+    keys = {entry.key for entry in entries if people.named(entry.value) and people.mentioned(entry.value)}
+    return frozenset(entry.about for key in keys for entry in plan.ledger.by_key[key])

@@ -369,3 +369,53 @@ def test_a_checkpoint_has_the_answers_of_its_time():
     assert "room for only 4 of the 9" in made.notices[0]
     without_plan = made.reviewed([question for question in made.questions if question.type != "plan"])
     assert answers(without_plan.checkpoints[2], "inspection") == {}
+
+
+def test_a_topic_whose_values_are_people_is_asked_with_who():
+    made = questions_of(*draft_corpus(HARD.replace("Ines's landlord", "the secretary of Ines's guild")))
+    asked = [q for q in made.questions if q.fact == "landlord" and q.type != "stale-premise"]
+    assert {"history", "update", "as-of"} <= {question.type for question in asked}
+    assert all("who " in question.question.lower() for question in asked)
+
+
+def test_an_own_question_shows_a_history_to_be_of_people():
+    bible = HARD.replace("people: [{name: Odile}, {name: Bashir}]", "")
+    own = "the secretary of Ines's guild, question: 'Who takes the minutes?'"
+    made = questions_of(*draft_corpus(bible.replace("Ines's landlord", own)))
+    (history,) = (question for question in of_type(made, "history") if question.fact == "landlord")
+    assert "who has the secretary" in history.question.lower()
+
+
+@pytest.mark.parametrize(
+    ("own", "is_used"),
+    [
+        ("Where does Ines park?", True),
+        ("Where does Ines park when she works?", True),
+        ("What's the spot for Ines's new van?", True),
+        ("Which space holds Ines's van?", True),
+        ("Who looks after Ines's van?", True),
+        ("Which space did Ines get?", False),
+        ("Which space came with the studio that Ines has?", False),
+    ],
+)
+def test_a_lapsed_value_is_asked_in_the_bibles_words_or_a_notice_says_why_not(own, is_used):
+    bible = HARD.replace("dependsOn: studio", f'dependsOn: studio, question: "{own}"')
+    made = questions_of(*draft_corpus(bible))
+    assert (own[1:-1] in of_type(made, "lapsed")[0].question) == is_used
+    assert any("`question` of: parking" in notice for notice in made.notices) != is_used
+
+
+@pytest.mark.parametrize(
+    ("own", "decoy"),
+    [
+        ("question: 'Who is the vet of Ines?'", "Odile"),
+        ("question: 'Which town is Ines from?', decoy: Faro", "Faro"),
+        ("question: 'Which town is Ines from?', decoy: Lagos", "Lagos"),
+        ("question: 'Why is Ines afraid of geese?'", "Ines signs a lease"),
+    ],
+)
+def test_an_authors_unanswerable_question_needs_no_facts(own, decoy):
+    plan, corpus = draft_corpus(HARD.replace('question: "What colour was the van?", events: [move]', own))
+    asked = [each for each in of_type(questions_of(plan, corpus), "custom") if each.category == 5]
+    assert [question.adversarial_answer for question in asked] == [decoy]
+    assert check_questions(corpus, asked) == []

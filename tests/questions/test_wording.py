@@ -1,11 +1,11 @@
 import pytest
 
 from loom_pipeline.languages import get_language
-from loom_pipeline.languages.question_wording import EventName, Speaker
+from loom_pipeline.languages.question_wording import Cast, EventName, Speaker
 
 ENGLISH, CHINESE = get_language("en").questions, get_language("zh").questions
 INES, RUI = Speaker("Ines Duarte", "she/her"), Speaker("Rui", "he/him")
-CAST = (INES, Speaker("Assistant", is_person=False))
+CAST = Cast((INES, Speaker("Assistant", is_person=False)))
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_state_is_not_asked_for_as_if_it_happened_on_the_day(about):
 
 
 def test_chinese_asks_for_a_coarse_time_as_such():
-    assert all("哪个月" in text for text in CHINESE.when(EventName("书店搬家"), "month", ()))
+    assert all("哪个月" in text for text in CHINESE.when(EventName("书店搬家"), "month", Cast()))
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ def test_a_false_premise_asks_for_a_change_and_not_for_how_things_stand(about, q
     ],
 )
 def test_the_assistant_is_only_said_to_offer_what_one_could_offer(about, value, questions):
-    assert ENGLISH.given_by(CAST[1], about, value, CAST) == questions
+    assert ENGLISH.given_by(CAST.speakers[1], about, value, CAST) == questions
 
 
 def test_a_swap_changes_pronouns_or_is_refused():
@@ -193,15 +193,45 @@ def test_a_swap_changes_pronouns_or_is_refused():
 
 
 def test_chinese_asks_with_the_right_question_word():
-    assert CHINESE.ask("value", "书店的月租金", ()) == ["书店的月租金是多少？"]
-    assert CHINESE.ask("value", "林夏的房东", ()) == ["林夏的房东是谁？"]
-    assert "在2025年5月4日那天，林夏住在哪里？" in CHINESE.ask("as-of", "林夏住在哪里", (), "2025年5月4日")
+    assert CHINESE.ask("value", "书店的月租金", Cast()) == ["书店的月租金是多少？"]
+    assert CHINESE.ask("value", "林夏的房东", Cast()) == ["林夏的房东是谁？"]
+    assert "在2025年5月4日那天，林夏住在哪里？" in CHINESE.ask(
+        "as-of", "林夏住在哪里", Cast(), "2025年5月4日"
+    )
 
 
 def test_chinese_false_premises_read_as_plain_questions():
     move = EventName("书店搬家")
-    assert CHINESE.changed_after("书店的月租金", move, ()) == ["“书店搬家”之后，书店的月租金又变成了多少？"]
-    assert CHINESE.given_by(CAST[1], "书店的月租金", "4200元", ()) == [
+    assert CHINESE.changed_after("书店的月租金", move, Cast()) == [
+        "“书店搬家”之后，书店的月租金又变成了多少？"
+    ]
+    assert CHINESE.given_by(CAST.speakers[1], "书店的月租金", "4200元", Cast()) == [
         "关于书店的月租金，助手给出的数字是多少？"
     ]
-    assert CHINESE.given_by(CAST[1], "林夏最爱喝的茶", "龙井", ()) == []
+    assert CHINESE.given_by(CAST.speakers[1], "林夏最爱喝的茶", "龙井", Cast()) == []
+
+
+@pytest.mark.parametrize(
+    ("about", "question"),
+    [
+        ("how far Ines ran", "In 2025, how far did Ines run in all?"),
+        ("what Ines spends on clay", "In 2025, what did Ines spend on clay in all?"),
+    ],
+)
+def test_the_total_of_a_clause_is_asked_directly(about, question):
+    assert ENGLISH.ask("total", about, CAST, "2025") == [question]
+
+
+@pytest.mark.parametrize(
+    ("about", "role"),
+    [("who Ines's GP is", "Ines's GP"), ("who Ines rents from", "the person who Ines rents from")],
+)
+def test_a_clause_about_a_person_as_a_role(about, role):
+    assert ENGLISH.role(about, CAST) == role
+
+
+def test_a_chinese_topic_whose_values_are_people_is_asked_with_who():
+    cast = Cast(roles=frozenset(["协会的秘书"]))
+    assert all(
+        "是谁" in text for ask in ("history", "current") for text in CHINESE.ask(ask, "协会的秘书", cast)
+    )

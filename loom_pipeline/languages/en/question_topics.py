@@ -1,6 +1,7 @@
 """Asking about a topic: "the place where Ines works" gives "where does Ines work"."""
 
 import re
+from functools import lru_cache
 
 from loom_pipeline.languages.en.lexicon import is_plural, past_of
 from loom_pipeline.languages.en.question_grammar import (
@@ -79,12 +80,40 @@ def is_simple(about: str, cast: Cast) -> bool:
 def is_people(about: str, cast: Cast) -> bool:
     noun = head_noun(about, cast)
     is_listed = bool(_PEOPLE.fullmatch(noun)) and not (_NOT_PEOPLE.fullmatch(noun) or _TOOLS.search(about))
-    return is_listed or bool(re.search(rf"\b{re.escape(noun)} whom? ", about))
+    return is_listed or noun in _role_nouns(cast) or bool(re.search(rf"\b{re.escape(noun)} whom? ", about))
+
+
+@lru_cache(maxsize=8)
+def _role_nouns(cast: Cast) -> frozenset[str]:
+    """By the noun, so that a trap about another secretary is worded like the question about this one."""
+    return frozenset(head_noun(about, cast) for about in cast.roles if not is_clause(about)) - {"name"}
+
+
+def is_in_the_present(question: str) -> bool:
+    """By its first verb, which in "who waters the plants" is no helper."""
+    words = re.findall(r"[\w'’-]+", question.lower())
+    if not words or re.fullmatch(rf"{_WH}['’]s", words[0]):
+        return bool(words)
+    for place, word in enumerate(words):
+        if word in ("is", "are", "does", "do", "has", "have", "can"):
+            return True
+        if (
+            word in ("did", "was", "were", "had", "will", "would")
+            or base_of_past(word)
+            or word.endswith("ed")
+        ):
+            return False
+        if (place == 1 and words[0] == "who" and base_of_present(word)) or (
+            place > 1 and base_of_present(word) in VERBS and not any(map(base_of_past, words[place:]))
+        ):
+            return True
+    return False
 
 
 def kind_asked(about: str, cast: Cast) -> str:
     """By the word that opens its question, else by its noun where that names a kind, as "colour" does."""
     question, noun = direct_questions(about, cast)[0], head_noun(with_article(about, cast), cast)
+    question = about.lower() if is_whole_question(about) else question
     if _AMOUNTS.fullmatch(noun) or question.startswith("how much"):
         return "money"
     if question.startswith("how ") or noun == "number":

@@ -25,6 +25,9 @@ _PINNED_IN_TIME = re.compile(
 )
 _NOW = re.compile(r"(?i)\b(?:now|nowadays|current(?:ly)?|these days|today|at present|latest|still)\b")
 _ASKS_FOR_A_DAY = re.compile(r"when\b|(?:on |in )?(?:what|which) (?:days?|date|week|month|year)\b")
+_OPENINGS = ("as things stand now, ", "at present, ")
+_OPENS_A_QUESTION = re.compile(r"(?:Wh[a-z]+|How|In|On|At|To|With|From|For|By)\b")
+_ASKS_WHO = re.compile(r"(?i)(?:\w+ )?whom?\b")
 _IN_ALL = re.compile(r"(?i)\b(?:total|in all|altogether|overall|so far|add(?:ed|s)? up)\b")
 _PRESENT_HELPER = re.compile(r"\b(?:is|are|does|do|has|have)\b")
 _IN_THE_PAST = re.compile(r"\b(?:did|was|were|has(?= .* \w))\b")
@@ -49,6 +52,7 @@ class EnglishQuestionWording:
 
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
         about = _trim(about) if ask == "value" else _timeless(about)
+        ask = "current" if ask == "standing" else ask
         if ask == "history":
             return _history(about, cast)
         if ask == "total":
@@ -79,6 +83,12 @@ class EnglishQuestionWording:
             )
         if ask == "value":
             return [question] if question.endswith((".", "?")) else _finish([core])
+        if ask == "standing" and not self.reword("current", question):
+            if "?" in core or not topics.is_in_the_present(core):
+                return []
+            core = core[0].lower() + core[1:] if _OPENS_A_QUESTION.match(core) else core
+            return _finish([core] if _NOW.search(core) else [opening + core for opening in _OPENINGS])
+        ask = "current" if ask == "standing" else ask
         helper = _PRESENT_HELPER.search(core)
         if not helper or not topics.is_question(core) or _PINNED_IN_TIME.search(core) or "?" in core:
             return []
@@ -94,6 +104,9 @@ class EnglishQuestionWording:
                 return []
             core = f"{core[: helper.start()]}{_PAST_OF[helper[0]]}{core[helper.end() :]}"
         return _finish(_in_time(ask, [core], date))
+
+    def asks_who(self, question: str) -> bool:
+        return bool(_ASKS_WHO.match(question))
 
     def given_by(self, speaker: Speaker, about: str, value: str, cast: Cast) -> list[str]:
         topic, name = with_article(_trim(about), cast), call(speaker)
@@ -137,6 +150,8 @@ class EnglishQuestionWording:
         about = _trim(about).removeprefix("the name of ")
         if not topics.is_clause(about):
             return with_article(about, cast)
+        if named := re.fullmatch(r"[Ww]ho ((?:the |\S+['’]s ).+) is", about):
+            return named[1]
         is_who = about.lower().startswith("who ") and not topics.is_whole_question(about)
         return f"the person who {about[4:]}" if is_who else None
 
@@ -225,7 +240,7 @@ def _time_frames(ask: Ask, core: str, date: str) -> list[tuple[str, str]]:
     if ask == "as-of":
         frames = [(f"as of {date}, ", ""), (f"as things stood on {date}, ", "")]
         return frames if _ASKS_FOR_A_DAY.match(core) else [(f"on {date}, ", ""), *frames]
-    openings = [("as things stand now, ", ""), ("at present, ", "")]
+    openings = [(opening, "") for opening in _OPENINGS]
     helper = re.search(r"\b(?:is|are|does|do|did|was|were|has|have)\b(?= )", core)
     if helper and helper[0] == "did" and ask == "current":
         return [("", " most recently")]
@@ -247,7 +262,8 @@ def _happened(noun: str, cast: Cast) -> list[str]:
 
 
 def _history(about: str, cast: Cast) -> list[str]:
-    topic, what = _topic(about, cast), _what(about, cast)
+    topic = _topic(about, cast)
+    what = "who" if _ASKS_WHO.match(topic) and topics.is_clause(topic) else _what(about, cast)
     if not topics.is_simple(about, cast):
         return _finish([f"as for {topic}, {what} was it at first, and then after each change"])
     have = "have" if is_plural(head_noun(topic, cast)) else "has"
@@ -262,6 +278,10 @@ def _history(about: str, cast: Cast) -> list[str]:
 def _total(about: str, period: str, cast: Cast) -> list[str]:
     topic = _topic(about, cast)
     when = f"in {period}" if period else "over all the conversations"
+    if topics.is_clause(topic):
+        asked = topics.direct_questions(topic, cast, past=True)[0]
+        is_turned = " did " in asked
+        return _finish([f"{when}, {asked} in all" if is_turned else f"{when}, what is the total for {topic}"])
     return _finish([f"{when}, what is the total for {topic}", f"{when}, what did {topic} add up to"])
 
 

@@ -18,6 +18,7 @@ _PINNED_IN_TIME = re.compile(
 )
 # Nobody is advised what these should be.
 _NOT_CHOSEN = re.compile("最爱|最喜欢|原因|生日|年龄|过敏")
+_IN_THE_PAST = re.compile("最初|最早|起初|一开始|原来|原先|以前|之前|曾经|当时|那时|那天|那次|了")
 _NOW = re.compile("现在|目前|如今")
 
 
@@ -29,7 +30,7 @@ class ChineseQuestionWording:
     def ask(self, ask: Ask, about: str, cast: Cast, date: str = "") -> list[str]:
         topic = _trim(about)
         if ask == "history":
-            return _history(about)
+            return _history(about, cast)
         if ask == "total":
             return _total(about, date)
         if ask == "plan":
@@ -44,7 +45,7 @@ class ChineseQuestionWording:
             ]
         if ask == "members" and not _ASKS.search(topic):
             return [f"目前，{topic}都有哪些？", f"如今，{topic}包括哪些？", f"{topic}，现在有哪些？"]
-        return _in_time(ask, _plain_questions(topic), date)
+        return _in_time(ask, _plain_questions(topic, cast), date)
 
     def reword(self, ask: Ask, question: str, date: str = "") -> list[str]:
         core = _trim(question)
@@ -54,26 +55,34 @@ class ChineseQuestionWording:
             cue = {"total": "一共|总共|合计|总计|累计", "plan": "哪一?天|什么时候|几号"}.get(ask)
             return [f"{core}？"] if cue and not date and re.search(cue, core) else []
         wanted = {"members": "哪些|都有", "count": "多少|几"}.get(ask)
-        if _PINNED_IN_TIME.search(core) or not re.search(wanted or _ASKS, core):
+        pinned = _IN_THE_PAST if ask == "standing" else _PINNED_IN_TIME
+        if pinned.search(core) or not re.search(wanted or _ASKS, core):
             return []
         if _NOW.search(core):
             return [] if ask == "as-of" else [f"{core}？"]
         return _in_time(ask, [core], date)
 
+    def asks_who(self, question: str) -> bool:
+        return "谁" in question
+
     def given_by(self, speaker: Speaker, about: str, value: str, cast: Cast) -> list[str]:
         topic, name = _trim(about), _call(speaker)
         if name in topic or _ASKS.search(topic) or _NOT_CHOSEN.search(topic):
             return []
-        if _what(topic) == "多少":
+        if _what(topic, cast) == "多少":
             return [f"关于{topic}，{name}给出的数字是多少？"]
-        if _what(topic) == "谁":
+        if _what(topic, cast) == "谁":
             return [f"说到{topic}，{name}推荐的是谁？"]
         return [f"关于{topic}，{name}给出的建议是什么？", f"说到{topic}，{name}提议的是什么？"]
 
     def changed_after(self, about: str, event: EventName, cast: Cast) -> list[str]:
         topic = _trim(about)
-        change = "变成" if _what(topic) == "多少" else "换成"
-        return [] if _ASKS.search(topic) else [f"{_quoted(event)}之后，{topic}又{change}了{_what(topic)}？"]
+        change = "变成" if _what(topic, cast) == "多少" else "换成"
+        return (
+            []
+            if _ASKS.search(topic)
+            else [f"{_quoted(event)}之后，{topic}又{change}了{_what(topic, cast)}？"]
+        )
 
     def can_end(self, about: str, cast: Cast) -> bool:
         """Its questions open with a word for "now", and the verb has no tense to contradict that."""
@@ -100,7 +109,7 @@ class ChineseQuestionWording:
 
     def kind_asked(self, about: str, cast: Cast, value: str = "") -> str:
         topic = _trim(about)
-        asked = next(iter(_ASKS.findall(topic)), _what(topic))
+        asked = next(iter(_ASKS.findall(topic)), _what(topic, cast))
         kinds = {"多少": "number", "几": "number", "谁": "person", "哪里": "place"}
         return kinds.get(asked, "number" if value[:1].isdigit() else "thing")
 
@@ -134,12 +143,12 @@ class ChineseQuestionWording:
         return text.replace(_call(speaker), _call(other))
 
 
-def _plain_questions(topic: str) -> list[str]:
+def _plain_questions(topic: str, cast: Cast) -> list[str]:
     if _ASKS.search(topic):
         return [topic]
     if topic.endswith("的名字"):
         return [f"{topic}是什么", f"{topic.removesuffix('的名字')}叫什么"]
-    return [f"{topic}是{_what(topic)}"]
+    return [f"{topic}是{_what(topic, cast)}"]
 
 
 def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
@@ -149,9 +158,12 @@ def _in_time(ask: Ask, cores: list[str], date: str) -> list[str]:
     return [f"{opening}{core}？" for opening in openings for core in cores]
 
 
-def _history(about: str) -> list[str]:
+def _history(about: str, cast: Cast) -> list[str]:
     topic = _topic(about)
-    return [f"按时间先后，{topic}依次是{_what(topic)}？", f"从最早到最近，{topic}先后是{_what(topic)}？"]
+    return [
+        f"按时间先后，{topic}依次是{_what(topic, cast)}？",
+        f"从最早到最近，{topic}先后是{_what(topic, cast)}？",
+    ]
 
 
 def _total(about: str, period: str) -> list[str]:
@@ -168,7 +180,9 @@ def _topic(about: str) -> str:
     return f"“{_trim(about)}”的答案" if _ASKS.search(about) else _trim(about)
 
 
-def _what(topic: str) -> str:
+def _what(topic: str, cast: Cast) -> str:
+    if topic in cast.roles and not topic.endswith("的名字"):
+        return "谁"
     kinds = ((_AMOUNT, "多少"), (_PERSON, "谁"), (_PLACE, "哪里"))
     return next((word for pattern, word in kinds if pattern.search(topic)), "什么")
 

@@ -1,18 +1,21 @@
 """The bible's own `questions`, with the turns that say their facts and events as evidence."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from loom_pipeline.checks.event_naming import names_event
 from loom_pipeline.questions.computed.plans import due_date
+from loom_pipeline.questions.computed.unanswerable import decoy_finder
 from loom_pipeline.questions.proofs import Proof, together
 from loom_pipeline.questions.transcript import TurnRef, TurnSpan
 from loom_pipeline.questions.workbench import Candidate, Workbench
-from loom_pipeline.story.bible import AuthorQuestion
+from loom_pipeline.story.bible import AuthorQuestion, Unknown
 from loom_pipeline.story.parsing.mistakes import quote
 
 
 def author_questions(bench: Workbench) -> Iterator[Candidate]:
     seen = set()
+    finder = cache(lambda: decoy_finder(bench))
     for own in bench.plan.bible.questions:
         name = quote(own.question)
         if bench.plain(own.question) in seen:
@@ -21,6 +24,11 @@ def author_questions(bench: Workbench) -> Iterator[Candidate]:
         seen.add(bench.plain(own.question))
         facts = (_of_fact(bench, key) for key in own.facts)
         proof = together(*facts, *(_of_event(bench, event_id) for event_id in own.events))
+        decoy = own.decoy
+        if not (own.facts or own.events):
+            # Harnesses need a decoy and a cited turn, even where nothing in the chat bears on the question.
+            found = finder()(Unknown(key="custom", about=own.question, decoy=decoy)) or _any_event(bench)
+            proof, decoy = ([found[1]], decoy or found[0]) if found else (None, decoy)
         if not proof:
             bench.drop("a fact or an event that it lists was not plainly said", name)
             continue
@@ -29,7 +37,7 @@ def author_questions(bench: Workbench) -> Iterator[Candidate]:
             "custom",
             (name, own.question),
             [[" ".join(own.question.split())]],
-            own.answer or own.decoy or _decoy(bench, own),
+            own.answer or decoy or _decoy(bench, own),
             proof,
             events=[*own.events, *(entry.event_id for entry in entries)],
             fact=own.facts[0] if len(own.facts) == 1 else None,
@@ -60,6 +68,11 @@ def _of_event(bench: Workbench, event_id: str) -> Proof:
         if session and is_tellers and names_event(bench.plan, event_id, turn.text):
             return [TurnSpan(TurnRef(session.index, position), 0, len(turn.text))]
     return None
+
+
+def _any_event(bench: Workbench) -> tuple[str, TurnSpan] | None:
+    told = ((bench.plan.events[name].title, dated.passage) for name, dated in bench.events.dated.items())
+    return next((each for each in told if not bench.forgotten.are_in(each[0])), None)
 
 
 def _decoy(bench: Workbench, own: AuthorQuestion) -> str:

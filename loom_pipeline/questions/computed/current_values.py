@@ -43,7 +43,12 @@ def current_wordings(bench: Workbench, history: KeyHistory, about: str) -> list[
     """As a `fact` question if the key only ever had one true value, else as an `update` question."""
     last = history.spells[-1]
     has_changed = len(history.spells) > 1 or last.trigger or (last.ending and not history.forgotten_by)
-    return bench.wordings("current" if has_changed and not history.disputed_by else "value", history, about)
+    if not has_changed or history.disputed_by:
+        return bench.wordings("value", history, about)
+    wordings = bench.wordings("current" if len(history.spells) > 1 else "standing", history, about)
+    if any(entry.question for entry in history.entries) and not any(wordings[:-1]):
+        bench.passed_over.add(history.key)
+    return wordings
 
 
 def only_value_questions(bench: Workbench, kind: QuestionType) -> Iterator[Candidate]:

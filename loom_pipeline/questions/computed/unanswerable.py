@@ -1,7 +1,7 @@
 """Questions with no answer: a topic that is never settled, or a said value tied to the wrong source."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import cached_property
 
@@ -30,6 +30,11 @@ def false_premise_questions(bench: Workbench) -> list[Candidate]:
     builder = _Unanswerable(bench)
     histories = bench.histories("state", "preference")
     return [found for history in histories for found in builder.false_premise(history)]
+
+
+def decoy_finder(bench: Workbench) -> Callable[[Unknown], tuple[str, TurnSpan] | None]:
+    """Gives a topic's decoy and where it is said, as for one of the `unknowns`."""
+    return _Unanswerable(bench).decoy
 
 
 class _Unanswerable:
@@ -74,7 +79,7 @@ class _Unanswerable:
         if unknown.key in bench.facts.unplanned or self._agent_speaks_of(unknown.about):
             bench.drop("the chat settles the unknown", unknown.key)
             return []
-        if not (tempting := self._decoy(unknown)):
+        if not (tempting := self.decoy(unknown)):
             bench.drop("the chat says no value that could be the unknown's decoy", unknown.key)
             return []
         own = bench.wording.reword("value", unknown.question) if unknown.question else []
@@ -189,7 +194,7 @@ class _Unanswerable:
                     return event_id
         return None
 
-    def _decoy(self, unknown: Unknown) -> tuple[str, TurnSpan] | None:
+    def decoy(self, unknown: Unknown) -> tuple[str, TurnSpan] | None:
         bench, topic = self._bench, self._bench.topic_words(unknown.about)
 
         def likeness(said: Said) -> tuple[int, int]:
