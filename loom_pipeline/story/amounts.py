@@ -45,6 +45,10 @@ class Amount(NamedTuple):
     before: str
     after: str
 
+    @property
+    def is_money(self) -> bool:
+        return bool(self.before) or self.unit in ("euro", "dollar", "pound", "元")
+
 
 def read_amount(value: str) -> Amount:
     """Raises ValueError, whose text goes on from "The amount ..."."""

@@ -35,6 +35,11 @@ MISTAKES = {
     "is a list, which cannot be disputed": [CLUBS, (2, "key: clubs, value: Pawns, change: disputed")],
     "which cannot end": [CLAY, (2, "key: clay, value: 42 euros, ended: true")],
     "another unit than '42 euros' on line 15": [CLAY, (2, "key: clay, value: 3 kg")],
+    "is a change in itself": [FAIR, (2, "key: fair, dueOffset: 40, change: moved")],
+    "the days since startDate": [FAIR, (2, "key: fair, dueOffset: 2025-05-01")],
+    "Write change: forgotten.": [HOME, (2, "key: home, forgotten: true")],
+    "The value that ends": [HOME, (2, "key: home, ended: true")],
+    "rests on one key": [HOME, (2, f"{BAY}, dependsOn: [home]")],
     "has no unit": [CLAY, (2, "key: clay, value: 3")],
     "needs the day": [FAIR, (2, "key: fair")],
     "for 7 days later, write 27": [FAIR, (20, "key: fair, dueOffset: 7")],
@@ -111,6 +116,9 @@ def test_a_top_level_key_at_fault(line, words):
     ("events", "words"),
     [
         ([HOME, (2, RULE.replace("Faro", "Faaro")), MOVE], "never fires. Did you mean 'Faro'?"),
+        ([HOME, (2, RULE), (5, "key: home, value: a flat in Faro")], "Did you mean 'a flat in Faro'?"),
+        ([CLAY, (2, "key: clay, value: 1.200 euros")], "is added up as 1.2. If it marks thousands"),
+        ([(1, f"{FAIR[1]}, value: 7 May")], "would be said as a second date"),
         (
             [HOME, (2, f"{BAY}, dependsOn: home"), (3, "key: bay, value: B15, change: corrected")],
             "Repeat the",

@@ -1,5 +1,6 @@
 """Rules on which keys of one fact go together, given the kind of its key."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from loom_pipeline.story.amounts import read_amount
@@ -34,12 +35,18 @@ def check_units(facts: Sequence[Part], mistakes: Mistakes) -> bool:
         if fact.get("change") or not (value := fact.get("value")):
             continue
         try:
-            unit = read_amount(value).unit
+            amount = read_amount(value)
         except ValueError as error:
             problem = f"{error}. Write one number and a unit, such as 42 euros."
         else:
-            first = first or (fact, unit)
-            if unit == first[1]:
+            if amount.is_money and re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,]| ?[mb]illion)", value):
+                mistakes.warn(
+                    fact.place("value"),
+                    f"A point marks decimals, so {quote(value)} is added up as "
+                    f"{amount.number.normalize():f}. If it marks thousands, remove it.",
+                )
+            first = first or (fact, amount.unit)
+            if amount.unit == first[1]:
                 continue
             problem = (
                 f"has another unit than {quote(first[0].get('value'))} on line {first[0].place('value').line}"
@@ -69,7 +76,8 @@ def _faults(fact: Part, kind: str, day: int | None) -> Iterator[tuple[str, str]]
             if "value" in fact.keys
             else "is missing. Add it"
         )
-        yield "value", f"value {state}. What must be said, such as '640 euros'."
+        wanted = "The value that ends" if fact.get("ended") else "What must be said, such as '640 euros'"
+        yield "value", f"value {state}. {wanted}."
     if kind not in SINGLE_VALUED:
         if change == "disputed" or (change == "corrected" and kind != "plan"):
             remedy = (

@@ -152,6 +152,8 @@ def _read_choice(choices: dict[str, str], text: str) -> str:
         return choices[typed]
     if typed == "ended" and "corrected" in choices:
         raise ValueError("An ending is not written as a change. Write ended: true, beside the value.")
+    if typed in ("moved", "rescheduled", "postponed", "changed", "updated") and "corrected" in choices:
+        raise ValueError("A new value or a new dueOffset is a change in itself. Remove change.")
     meant = choices.get(_SAME_MEANING.get(typed) or Suggester(choices, cutoff=0.6).closest(typed) or "")
     listed = ", ".join(map(quote, choices.values()))
     advice = f"Did you mean {quote(meant)}?" if meant else "Choose one of them."

@@ -107,9 +107,17 @@ class _History:
                     f"Nothing will be asked about {quote(entry.key)}, because {why}. "
                     "Repeat the dependsOn here.",
                 )
+            if entry.kind == "plan" and self._holds_a_date(entry.value):
+                self._mistakes.warn(
+                    fact.place("value"),
+                    f"A plan's date comes from dueOffset alone, so {quote(entry.value)} would be said as a "
+                    "second date. Remove the date from value.",
+                )
             if entry.condition:
                 typed = entry.condition.value
-                meant = suggesters[entry.condition.key].closest(typed)
+                meant = suggesters[entry.condition.key].closest(typed) or self._near_trigger(
+                    entry, entry.condition
+                )
                 # Another number is another value, not a slip.
                 is_slip = meant and re.findall(r"\d+", meant) == re.findall(r"\d+", typed)
                 if meant and is_slip and meant.casefold() != typed.casefold():
@@ -118,6 +126,20 @@ class _History:
                         f"The key {quote(entry.condition.key)} never takes the value {quote(typed)}, so this "
                         f"rule never fires. Did you mean {quote(meant)}?",
                     )
+
+    def _holds_a_date(self, text: str) -> bool:
+        start, dates = self._bible.get("start_date"), get_language(self._bible.get("language") or "en").dates
+        return bool(start) and any(mention.kind == "date" for mention in dates.find(text, start))
+
+    def _near_trigger(self, rule: LedgerEntry, condition: Condition) -> str | None:
+        """A later value that holds the one an unfired rule waits for, or the reverse: "the Faro studio"."""
+        if rule not in self._timeline.waiting_rules(rule.key):
+            return None
+        contains = get_language(self._bible.get("language") or "en").values.contains
+        later = (
+            spell.value for spell in self._timeline.spells(condition.key) if spell.since > rule.day_offset
+        )
+        return next((v for v in later if contains(v, condition.value) or contains(condition.value, v)), None)
 
     def _explain(self, conflict: Conflict) -> tuple[str, str]:
         """The field at fault, and what to say about it."""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
-from loom_pipeline.story.bible import Bible, BiblePart
+from loom_pipeline.story.bible import Bible, BiblePart, FactChange
 from loom_pipeline.story.parsing.fields import SchemaField, clean_text, fields_of
 from loom_pipeline.story.parsing.mistakes import Mistakes, Place, Suggester, quote
 from loom_pipeline.story.parsing.spellings import squash
@@ -39,7 +39,7 @@ _OTHER_WORDS = {
     "due": ("dueOffset",),
     "duedate": ("dueOffset",),
     "depends": ("dependsOn",),
-    "status": ("change",),
+    **dict.fromkeys(("status", *get_args(FactChange)), ("change",)),
     "characters": ("people",),
     "cast": ("people",),
     "nickname": ("aliases",),
@@ -186,6 +186,8 @@ def _explain_shape(node: Node, schema_field: SchemaField) -> str:
         example = ", ".join(f"{each.key}: ..." for each in [f for f in fields if f.required] or fields[:1])
         found = "a list" if isinstance(node, Items) else "text"
         return f"This must hold keys, not {found}. Write {{{example}}}."
+    if isinstance(node, Items) and schema_field.name == "depends_on":
+        return "A value rests on one key, not a list. Write dependsOn: KEY."
     if isinstance(node, Items):
         return "This must be one value, not a list. If it is text that starts with [ or -, quote it."
     return "This must be one value, not keys. If it is text that holds ': ' or starts with {, quote it."
@@ -203,6 +205,8 @@ def _key_meant(typed: str, model: type[BiblePart]) -> SchemaField | None:
 def _advise_on_key(
     key: Scalar, value: Node, meant: SchemaField | None, model: type[BiblePart], in_braces: bool
 ) -> str:
+    if meant and squash(key.text) in get_args(FactChange):
+        return f"Write change: {squash(key.text)}."
     if meant:
         return f"Did you mean {quote(meant.key)}?"
     if squash(key.text) in _PROVIDER_WORDS:

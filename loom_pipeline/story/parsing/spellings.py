@@ -23,6 +23,10 @@ _OTHER_SCRIPTS = frozenset({"hant", "tw", "hk", "mo", "traditional"})
 
 def read_whole_number(text: str) -> int:
     number = _WHOLE_NUMBER.fullmatch(plain_form(text).replace("−", "-"))
+    if not number and re.fullmatch(r"\d{4}-\d\d?-\d\d?", plain_form(text)):
+        raise ValueError(
+            f"{quote(text)} is a date, not a whole number. For an offset, write the days since startDate."
+        )
     if not number:
         raise ValueError(f"{quote(text)} is not a whole number. Write one in digits, such as 12.")
     if len(number[1]) > 40:
