@@ -130,6 +130,16 @@ def test_an_outline_that_loses_a_pattern_is_asked_for_again(model_server):
     assert any(entry.kind == "amount" for entry in Ledger(bible).entries)
 
 
+def test_a_fact_that_the_outline_loses_is_reported(model_server, caplog):
+    def outline(reply, text):
+        blanks(reply, text, "corrected")[0]["values"][0] = "3 March 2021"
+
+    spoiling(model_server, outline)
+    authored(model_server, "hard", 60)
+    (warning,) = (record.getMessage() for record in caplog.records if "goes without" in record.getMessage())
+    assert "(corrected: 1)" in warning and '"3 March 2021" is a date. Add' in warning
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_a_model_writes_the_bible_loads(model_server, seed):
     draw = Random(seed)

@@ -35,6 +35,8 @@ class Outline:
     people: list[ProposedOther]
     unknowns: list[Unknown]
     everyday_topics: list[str]
+    # The planned keys that the story goes without, each with the reason.
+    lost: dict[PlannedKey, str]
 
 
 @dataclass(frozen=True)
@@ -53,10 +55,10 @@ def read_outline(
 ) -> tuple[Outline | None, list[str]]:
     """What is sound of it, and corrections if too much is not."""
     reader = _Reader(proposed, blueprint, setting, taken)
-    topics, faults = reader.read_topics()
+    topics, lost = reader.read_topics()
+    faults = [f"{key.id}: {why}" for key, why in lost.items() if key.base not in lost]
     if not topics and blueprint.keys:
         return None, faults
-    lost = len(blueprint.keys) - len(topics)
     has_every_pattern = {key.pattern for key in topics} == {key.pattern for key in blueprint.keys}
     outline = Outline(
         arcs=[arc[:_LONGEST_ARC] for arc in proposed.arcs if arc][:_MOST_ARCS],
@@ -64,8 +66,9 @@ def read_outline(
         people=_people(proposed.people, topics),
         unknowns=list(reader.read_unknowns(topics))[:_MOST_UNKNOWNS],
         everyday_topics=proposed.topics,
+        lost=lost,
     )
-    return outline, [] if has_every_pattern and lost <= _TOLERATED_LOSS * len(blueprint.keys) else faults
+    return outline, [] if has_every_pattern and len(lost) <= _TOLERATED_LOSS * len(blueprint.keys) else faults
 
 
 class _Reader:
@@ -84,17 +87,18 @@ class _Reader:
         self._forgotten = Secrets(setting, [*taken.forgotten, *private])
         self._rules = get_language(setting.language).values
 
-    def read_topics(self) -> tuple[dict[PlannedKey, Topic], list[str]]:
+    def read_topics(self) -> tuple[dict[PlannedKey, Topic], dict[PlannedKey, str]]:
         topics: dict[PlannedKey, Topic] = {}
-        faults = []
+        lost = {}
         for key in self._planned:
             if key.base and key.base not in topics:
+                lost[key] = "it rests on another that is left out."
                 continue
             try:
                 topics[key] = self._topic(key, topics[key.base] if key.base else None)
             except ValueError as error:
-                faults.append(f"{key.id}: {error}")
-        return topics, faults
+                lost[key] = str(error)
+        return topics, lost
 
     def read_unknowns(self, topics: dict[PlannedKey, Topic]) -> Iterator[Unknown]:
         said = {

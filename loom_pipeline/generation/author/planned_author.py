@@ -1,5 +1,7 @@
 """Medium and hard bibles: code plans the facts of each chapter, and the model fills them with a life."""
 
+import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import islice
 
@@ -23,6 +25,12 @@ EVENTS_OF_A_CHAPTER = 60
 TOKENS_OF_AN_EVENT, TOKENS_OF_A_KEY, TOKENS_OF_AN_OUTLINE = 130, 65, 1200
 _MOST_TOKENS = 8000
 _SHOWN_EVENTS, _SHOWN_PEOPLE, _SHOWN_TOPICS, _MOST_UNKNOWNS = 20, 20, 80, 12
+# As a bible says them, where the pattern's own name would mean nothing to its reader.
+_NAMES_OF_PATTERNS = {
+    "changes": "state", "anchor": "state", "advice": "state", "detail": "state", "taste": "preference",
+    "rests": "dependsOn",
+}  # fmt: skip
+log = logging.getLogger(__name__)
 
 
 class PlannedAuthor:
@@ -60,6 +68,8 @@ class PlannedAuthor:
         )
         outline = await self._ask_for_outline(blueprint)
         self._outlines.append(outline)
+        if outline.lost:
+            log.warning("%s's story %s", setting.persona.name, _describe_loss(outline))
         values = [value for topic in outline.topics.values() for value in topic.values]
         secrets = Secrets(setting, [*values, *self._forgotten()])
         self._people += read_people(outline.people, self._people, setting, secrets)
@@ -131,6 +141,17 @@ class PlannedAuthor:
     def _forgotten(self) -> list[str]:
         topics = (pair for outline in self._outlines for pair in outline.topics.items())
         return [topic.values[0] for key, topic in topics if key.pattern == "forgotten"]
+
+
+def _describe_loss(outline: Outline) -> str:
+    kinds = Counter(_NAMES_OF_PATTERNS.get(key.pattern, key.pattern) for key in outline.lost)
+    # The rest of a fault is advice to the model.
+    why = next(iter(outline.lost.values())).rstrip(".").rsplit(". ", 1)[0]
+    return (
+        f"goes without {len(outline.lost)} of its {len(outline.lost) + len(outline.topics)} planned facts "
+        f"({', '.join(f'{kind}: {count}' for kind, count in kinds.items())}), which the model got wrong. "
+        f"Of the first, {why}. Add such facts to the bible yourself, or choose a more capable --model."
+    )
 
 
 def _days_of_values(key: PlannedKey, slots: Sequence[Slot]) -> list[tuple[int, int, str]]:
