@@ -42,6 +42,8 @@ def retell(text, speaker=INES, listener=RUI):
         ("She's thrilled.", "I was thrilled."),
         ("It is a former bakery.", "It is a former bakery."),
         ("Ines lies to Marta and lies awake", "I lied to Marta and lay awake"),
+        ("Ines looks at job adverts", "I looked at job adverts"),
+        ("Ines hopes the kiln arrives.", "I hoped the kiln arrived."),
         ("Signs the lease", "I signed the lease"),
         ("Adopted a dog", "I adopted a dog"),
         ("Diagnosed with asthma", "I was diagnosed with asthma"),

@@ -147,7 +147,9 @@ class _Tagger:
     def _is_verb_after_noun(self, position: int, previous: int) -> bool:
         word, before, after = self._words[position], self._words[previous], next_word(self._words, position)
         if lex.is_only_verb(word.low):
-            return True
+            # The word lists miss some nouns: "Ines reads the job adverts" has had its verb.
+            has_its_verb = self._awaited == "no" and len(self._verbs) == 1 and self._verbs[0].subject == 0
+            return not (has_its_verb and before.text.islower() and not after.is_word)
         if not self._could_end_subject(previous):
             return False
         takes_object = after.low in lex.DETERMINERS | lex.OBJECTS and after.low not in (
