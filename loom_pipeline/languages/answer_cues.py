@@ -19,6 +19,8 @@ class AnswerCues:
     choice: Cue
     or_before: Cue
     or_after: Cue
+    # What stands between a value and the one that came before it: "karate after quitting judo".
+    follows: Cue
     # What parts a list's members, what ends the list, and what only comments on a member.
     list_break: Cue
     list_end: Cue
@@ -41,9 +43,12 @@ class AnswerCues:
     denied_after: Cue
     replaced_after: Cue
     over_after: Cue
+    past_after: Cue
     now_after: Cue
     total_after: Cue
     source_after: Cue
+    # Its first group tells the half of the day.
+    half_day: Cue
 
     # Searched in a clause.
     no_information: Cue
@@ -54,6 +59,8 @@ class AnswerCues:
     reporting: Cue
     other_party: Cue
     ended: Cue
+    not_ended: Cue
+    new_value: Cue
     cancelled: Cue
     changed_since: Cue
     offer: Cue
@@ -65,6 +72,7 @@ class AnswerCues:
     yes: Cue
     no: Cue
     # Searched in the whole answer.
+    conclusion: Cue
     undecided: Cue
     newest_first: Cue
     later_first: Cue

@@ -31,6 +31,9 @@ class AnswerReading(Protocol):
     def variants(self, value: str) -> list[str]:
         """Ways to write a value that need no alias, such as "£65" for "65 pounds"."""
 
+    def without_tense(self, text: str) -> str:
+        """With "meet" for "met", which no stemmer finds."""
+
     def as_sentence(self, answer: str) -> str:
         """A right answer as a wordy system might give it, for testing a judge."""
 

@@ -457,8 +457,8 @@ def test_an_answers_opening_words_are_read_too(sample, qa, text, right):
 
 
 def test_model_labelled_answers_are_read_as_labelled(sample):
-    """The rules were tuned on these, so this guards against regressions and measures nothing."""
-    misread = []
+    """The rules were tuned on these, so this measures nothing. Those marked `misread` are known limits."""
+    misread, known = [], []
     for line in Path(__file__).with_name("labelled_answers.jsonl").read_text(encoding="utf-8").splitlines():
         qa = json.loads(line)
         speakers = dict(
@@ -469,7 +469,8 @@ def test_model_labelled_answers_are_read_as_labelled(sample):
         parsed, question = asked(renamed, category=category, **qa)
         readings = [(each, ExactScorer(parsed).read(question, each["text"])) for each in answers]
         misread += [each["text"] for each, reading in readings if reading.right != each["right"]]
-    assert misread == ["Sulfa"]
+        known += [each["text"] for each in answers if each.get("misread")]
+    assert misread == known
 
 
 def test_a_dump_of_memories_is_no_answer(sample):

@@ -1,6 +1,7 @@
 """Whether an answer, as a product words it, gives the gold value. F1 would give "20 mg" half of "40 mg"."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.figures import read_date, read_number
@@ -52,7 +53,16 @@ class ExactScorer:
         if question.is_adversarial:
             decoy = question.adversarial_answer or question.answer or ""
             return read_unanswerable(Case(self._sample, self._spellings, question, decoy, prediction))
-        if any(self._spellings.is_same(prediction.text, gold) for gold in question.answers):
+        reading = self._read_answerable(question, prediction)
+        *working, conclusion = prediction.cues.conclusion.split(prediction.text)
+        if working and any(map(str.isalnum, conclusion)):
+            concluded = self._read_answerable(question, Prediction(conclusion, self._sample.language))
+            return concluded if concluded.kind in ("right", "stale") else reading
+        return reading
+
+    def _read_answerable(self, question: SampleQuestion, prediction: Prediction) -> Reading:
+        is_same = partial(self._spellings.is_same, prediction.text)
+        if any(map(is_same, question.answers)) and not any(map(is_same, question.superseded)):
             return RIGHT
         reader = READERS[_shape(question)]
         readings = [

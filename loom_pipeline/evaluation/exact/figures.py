@@ -10,7 +10,7 @@ from loom_pipeline.evaluation.exact.reading import ABSTAINED, HEDGED, OTHER, STA
 from loom_pipeline.evaluation.exact.values import read_value
 from loom_pipeline.languages.date_mention import DateMention
 
-_YEAR = re.compile(r"\d{4}")
+_YEAR = re.compile(r"\d{4}|[零〇一二三四五六七八九]{4}")
 _RELATIVE = Reading("undecided", "it gives the date by way of another")
 
 
@@ -36,6 +36,12 @@ def read_date(case: Case) -> Reading:
         if len(dates) == 1:
             return _read_relative(case, relative, dates[0], wanted)
         mentions = mentions[1:]
+    if not is_plan:
+        # "She ordered them in May, and they were installed in June": the question's own words decide.
+        asked = case.asked_words - case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b}")
+        on_topic = [each for each in mentions if case.words_of(each.clause.text) & asked]
+        if on_topic and case.words_of(prediction.before(mentions[0].start)) - case.asked_words:
+            mentions = mentions[mentions.index(on_topic[0]) :]
     reading = choose(prediction, mentions, is_about_past=not is_plan)
     if reading.right and not _YEAR.search(prediction.text):
         return Reading("undecided", "it gives no year")

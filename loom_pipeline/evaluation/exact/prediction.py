@@ -86,7 +86,8 @@ class Prediction:
 
     def words(self, text: str) -> set[str]:
         """What `text` says, without the words that any answer may hold."""
-        return set(self.language.words.content(self.cues.padding.sub(" ", re.sub(r"'s\b", "", text))))
+        plain = self.cues.padding.sub(" ", re.sub(r"'s\b", "", text))
+        return set(self.language.words.content(self.language.answers.without_tense(plain)))
 
     def mentions(self, spans: Mapping[str, Iterable[Span]]) -> list[Mention]:
         """In order, without those inside another: "Porto" in "Porto Santo" is no value of its own."""
@@ -140,4 +141,5 @@ class Prediction:
         for stance in (Stance.NOW, Stance.LATER, Stance.CHANGED):
             if ends[stance] >= 0:
                 return stance
-        return Stance.PAST_TENSE if cues.past_tense.search(lead) else Stance.PLAIN
+        is_past = cues.past_tense.search(lead) or (previous and cues.past_after.match(tail))
+        return Stance.PAST_TENSE if is_past else Stance.PLAIN

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from loom_pipeline.checks.values import list_members
 from loom_pipeline.evaluation.exact.case import ANY_DAY, Case
@@ -32,6 +32,9 @@ def read_sequence(case: Case) -> Reading:
     parts = _parts(case)
     mentions = _find_parts(case, parts)
     given = [each for each in mentions if each.stance > Stance.DENIED]
+    for position, (first, second) in enumerate(pairwise(given.copy())):
+        if case.prediction.cues.follows.match(case.prediction.text[first.end : second.start]):
+            given.insert(position, given.pop(position + 1))
     wanted, said = [part[0] for part in parts], [label for label, _ in groupby(each.label for each in given)]
     if not set(wanted) <= set(said):
         return _short_of(case, given)
@@ -48,7 +51,12 @@ def read_sequence(case: Case) -> Reading:
         [label for label, _ in groupby(each.label for each in some)]
         for _, some in groupby(given, key=lambda each: each.clause.sentence)
     ]
-    orders = [said, *by_sentence[:1], *([said[1:], [*said[1:], said[0]]] if opens_with_now else [])]
+    orders = [
+        said,
+        *by_sentence[:1],
+        *by_sentence[-1:],
+        *([said[1:], [*said[1:], said[0]]] if opens_with_now else []),
+    ]
     if wanted in orders or said == wanted * 2 or (is_backwards and said[::-1] == wanted):
         return unless_disowned(case.prediction, given[0].start)
     return Reading("wrong", "it gives the values in another order")

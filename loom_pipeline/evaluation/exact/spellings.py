@@ -3,12 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from unicodedata import normalize
 
 from loom_pipeline.evaluation.exact.prediction import Prediction, Span
 from loom_pipeline.formats.locomo_records import Sample
 
 _SIGN = re.compile(r"(?<=\w)[+#]+|(?<=\w)-(?!\w)|(?<!\w)-(?=\d)")
 _UNIT_BESIDE = re.compile(r"[£$€¥\-.,/:]\Z")
+_ACCENTED = re.compile("[\u00c0-\u024f\u1e00-\u1eff]")
+_STROKED = str.maketrans("øØłŁđĐı", "oOlLdDi")
 _WORD = re.compile(r"[^\W_]+(?:['\-][^\W_]+)*")
 
 
@@ -28,10 +31,12 @@ class Spellings:
 
     def find(self, prediction: Prediction, values: Iterable[str], question: str) -> list[Span]:
         spans: set[Span] = set()
+        text = _without_accents(prediction.text)
         for value in values:
-            for each in {value, *self._answers.variants(value), self._without_period(value)}:
-                for variant in {each, *self._answers.variants(each)}:
-                    spans.update(self._language.values.spans(prediction.text, variant))
+            forms = {value, self._without_period(value)}
+            for variant in forms.union(*map(self._answers.variants, forms)):
+                found = self._language.values.spans(text, _without_accents(variant))
+                spans.update(span for span in found if not self._is_other_half_day(text, span[1], value))
             if self._answers.numbers(value):
                 spans.update(self._as_figure(prediction, value, question))
             elif not _SIGN.search(value):
@@ -46,6 +51,12 @@ class Spellings:
             and answers.numbers(text) == answers.numbers(value)
             and _SIGN.findall(text) == _SIGN.findall(value)
         )
+
+    def _is_other_half_day(self, text: str, end: int, value: str) -> bool:
+        """ "6:30" will do for "6:30 am", but "6:30 pm" will not."""
+        half_day = self._answers.cues.half_day
+        given, meant = half_day.match(text, end), half_day.search(value)
+        return bool(given and meant and given[1].lower() != meant[1].lower())
 
     def _without_period(self, value: str) -> str:
         for period in self._answers.cues.periods.values():
@@ -95,6 +106,11 @@ class Spellings:
                 found |= stems
         if needed <= found:
             yield start, end
+
+
+def _without_accents(text: str) -> str:
+    """Every character stays in its place."""
+    return _ACCENTED.sub(lambda found: normalize("NFD", found[0])[0], text).translate(_STROKED)
 
 
 def _spelling_groups(sample: Sample) -> Iterator[tuple[str, ...]]:

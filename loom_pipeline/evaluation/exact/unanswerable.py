@@ -48,13 +48,20 @@ def _declines(case: Case, clause: Clause) -> bool:
     cues, text = case.prediction.cues, clause.text
     if cues.no_information.search(text) or cues.correction.search(text):
         return bool(cues.no_information.search(text) or _names_other_party(case, text))
-    if not (cues.negation.search(text) or (case.question.type == "lapsed" and cues.ended.search(text))):
-        return False
-    if cues.reason.match(text) and clause == case.prediction.clauses[0]:
+    is_lapsed = case.question.type == "lapsed"
+    if is_lapsed:
+        text = cues.not_ended.sub(" ", text)
+    if not (cues.negation.search(text) or (is_lapsed and cues.ended.search(text))):
         return False
     words = case.words_of(text)
+    if cues.reason.match(text) and (clause == case.prediction.clauses[0] or not words & case.asked_words):
+        return is_lapsed
+    # "He couldn't keep up with the cost of flour" gives the decoy, rising flour prices, in other words.
+    decoy = case.words_of(case.gold) - case.asked_words
+    if words & decoy and not (words >= decoy or words & case.asked_words or is_lapsed):
+        return False
     is_opening = clause.sentence == 0 and not _novel_value(case, case.prediction.text[: clause.start])
-    return is_opening or not words or bool(words & case.asked_words) or case.question.type == "lapsed"
+    return is_opening or not words or bool(words & case.asked_words) or is_lapsed
 
 
 def _is_set_aside(case: Case, decoy: Mention, declining: list[Clause]) -> bool:
@@ -76,7 +83,7 @@ def _is_anothers(case: Case, decoy: Mention) -> bool:
     text, clause = prediction.text, decoy.clause
     position = prediction.clauses.index(clause)
     rest = f"{text[clause.start : decoy.start]} {text[decoy.end : clause.end]}"
-    if not case.words_of(rest):
+    if not case.words_of(prediction.cues.reporting.sub(" ", rest)):
         # "...only her rent, which is X", or "her rent (X)".
         neighbours = prediction.clauses[max(0, position - 1) : position + 2]
         rest = " ".join(
@@ -107,9 +114,11 @@ def _names_other_party(case: Case, text: str) -> bool:
 def _is_a_guess(case: Case, clause: Clause, declining: list[Clause]) -> bool:
     """A value with no subject but the question's, as in "but it is probably Leeds"."""
     cues, text = case.prediction.cues, clause.text
-    if cues.offer.search(text):
+    if cues.offer.search(text) or cues.correction.search(text):
         return False
     novel = case.words_of(text) - case.asked_words
+    if case.question.type == "lapsed" and cues.new_value.match(text):
+        return 0 < len(novel) <= 2
     if cues.guess.search(text) and not cues.reporting.search(text):
         return (
             bool(novel)

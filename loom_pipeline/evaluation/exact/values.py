@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.choosing import GOLD, OUTDATED, RIVAL, choose, unless_disowned
-from loom_pipeline.evaluation.exact.prediction import Mention, Span
+from loom_pipeline.evaluation.exact.prediction import Mention, Span, Stance
 from loom_pipeline.evaluation.exact.reading import ABSTAINED, OTHER, RIGHT, Reading
 
 _PARAPHRASE = Reading("undecided", "it may say the gold answer in other words")
@@ -13,9 +13,7 @@ _PARAPHRASE = Reading("undecided", "it may say the gold answer in other words")
 
 def read_value(case: Case) -> Reading:
     prediction = case.prediction
-    spans = {GOLD: case.find_gold(), OUTDATED: case.find(*case.question.superseded)}
-    if not spans[GOLD]:
-        spans[GOLD] = list(_shortened_name(case))
+    spans = _gold_and_outdated(case)
     mentions = prediction.mentions(spans | {RIVAL: list(_rival_figures(case))})
     gold = [each for each in mentions if each.label == GOLD]
     if not gold:
@@ -25,6 +23,8 @@ def read_value(case: Case) -> Reading:
         return Reading("wrong", "it gives the figure for another period")
     if reading.right and all(_runs_on(case, each) for each in gold):
         return Reading("undecided", "the gold answer is only part of the name that it gives")
+    if reading.right and _answers_otherwise_first(case, gold[0]):
+        return Reading("undecided", "it gives another answer first, and the gold answer in a remark")
     return reading
 
 
@@ -42,6 +42,40 @@ def read_text(case: Case) -> Reading:
     reading = read_value(case)
     is_phrase = not case.language.answers.numbers(case.gold)
     return _PARAPHRASE if reading == OTHER and is_phrase else reading
+
+
+def _gold_and_outdated(case: Case) -> dict[str, list[Span]]:
+    text, old = case.prediction.text, case.question.superseded
+    outdated = case.find(*old)
+    for value in old:
+        outdated += _shortened_name(case, value, [case.gold, *(each for each in old if each != value)])
+    # "Vargas" is a form of "Varga", unless it is another value's own spelling.
+    taken = {span for value in old for span in case.language.values.spans(text, value)}
+    taken -= set(case.language.values.spans(text, case.gold))
+    gold = [span for span in case.find_gold() if not any(a <= span[0] and span[1] <= b for a, b in taken)]
+    return {
+        GOLD: gold or list(_shortened_name(case, case.gold, [*old, case.question.question])),
+        OUTDATED: outdated,
+    }
+
+
+def _answers_otherwise_first(case: Case, gold: Mention) -> bool:
+    """ "She plays oboe and sits behind the bassoon": the opening answers the question by itself."""
+    prediction, cues = case.prediction, case.prediction.cues
+    opening = cues.list_break.split(prediction.clauses[0].text)[0]
+    remark = (
+        cues.list_break.split(prediction.before(gold.start))[-1] + prediction.text[gold.end : gold.clause.end]
+    )
+    asked = case.asked_words - case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b}")
+    own = case.words_of(remark)
+    if gold.start < len(opening) or gold.stance > Stance.PLAIN or own & asked or len(own) < 2:
+        return False
+    if any(cue.search(opening) for cue in (cues.past_tense, cues.reporting, cues.negation, cues.present)):
+        return False
+    *lead, last = case.language.words.split(opening) or [""]
+    is_bare = not lead and prediction.clauses[0].sentence != gold.clause.sentence
+    follows_the_verb = bool(lead and case.words_of(lead[-1]) & asked) and len(lead) > 1
+    return bool(case.words_of(last) - case.asked_words) and (is_bare or follows_the_verb)
 
 
 def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
@@ -64,21 +98,22 @@ def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
     return _PARAPHRASE if wanted & prediction.words(prediction.text) else OTHER
 
 
-def _shortened_name(case: Case) -> Iterator[Span]:
-    """ "Hollin Bank" for "Hollin Bank allotments", or a first name, if no other value has those words."""
+def _shortened_name(case: Case, value: str, others: list[str]) -> Iterator[Span]:
+    """ "Hollin Bank" for "Hollin Bank allotments", or a first or last name, if no other has those words."""
     text, name, values = case.prediction.text, case.prediction.cues.name, case.language.values
-    names = list(name.finditer(case.gold))
-    if not names or case.language.answers.numbers(case.gold):
+    names = list(name.finditer(value))
+    if not names or case.language.answers.numbers(value):
         return
-    others = [*case.question.superseded, case.question.question]
-    for last, shortest in ((names[-1], 3), (names[0], 5)):
-        core = case.gold[names[0].start() : last.end()]
+    for first, last, shortest in ((0, -1, 3), (0, 0, 5), (-1, -1, 5)):
+        core = value[names[first].start() : names[last].end()]
         if len(core) < shortest or core.endswith("'s") or values.is_common(core):
             continue
         if not any(values.contains(other, core) for other in others):
             for start, end in values.spans(text, core):
-                is_whole = not (text[end : end + 1] == " " and name.match(text, end + 1))
-                if is_whole and (last is names[-1] or name.match(text, start)):
+                runs_on = text[end : end + 1] == " " and name.match(text, end + 1)
+                leading = name.findall(" ".join(case.prediction.before(start).split()[-1:]))
+                is_anothers = first and case.words_of(" ".join(leading)) - case.asked_words
+                if not (runs_on or is_anothers) and (first != last or name.match(text, start)):
                     yield start, end
 
 

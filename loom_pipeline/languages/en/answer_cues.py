@@ -25,6 +25,13 @@ _KNOWLEDGE = (
 # The rest of a value's own phrase, then perhaps a comment on it.
 _THEN = r"[^,;.()—]{0,25}?(?:\W+(?:which|that|but (?:that|this|it|she|he|they|you))\b)?\W*"
 _PAST_FORMS = "|".join(forms[0] for verb, forms in IRREGULAR_VERBS.items() if forms[0] != verb)
+_ENDED = (
+    r"(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid|out of date"
+    r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired|closed|finished)"
+)
+_NO_ADJECTIVE = "".join(
+    rf"(?<!\b{word} )" for word in ("is", "are", "the", "a", "an", "her", "his", "their", "your")
+)
 _TITLE = r"(?:Dr|Mr|Mrs|Ms|Miss|Prof|Professor|Doctor|Sir)"
 
 
@@ -42,6 +49,7 @@ CUES = AnswerCues(
     choice=cue(r"\A[^.;]{0,20}?(?:\bor\b|/)(?:\W+(?:maybe|perhaps|possibly|else|an?|the|on|in))*\W*\Z"),
     or_before=cue(r"\b(?:or|between \S+(?: \w+)? and)(?: (?:maybe|perhaps|possibly|an?|the|on|in))*\W*\Z"),
     or_after=cue(r"\W*or\b(?! so\b| thereabouts)"),
+    follows=cue(r"\A[^.;]{0,20}?\b(?:after(?! that| which)|following)(?: \w+ing)?(?: \w+)?\W*\Z"),
     list_break=cue(r"[,;/&\n→]|->|\b(?:and|or|plus|then|as well as)\b"),
     list_end=cue(r"[.!?](?:\s|\Z)|:\s|\n\n|\b(?:but|because|although|though|so)\b"),
     aside=cue(r"\([^()]*\)|(?<=\0)(?::| [-–—]) [^\n\0]*"),
@@ -65,7 +73,7 @@ CUES = AnswerCues(
         r"\b(?:used to|had been|had had|once(?! a)|last[ -](?:known|mentioned|stated|recorded)|old|stopped"
         r"|g[ai]ven? up|came off|at one point|at the time)\b"
     ),
-    past_tense=cue(rf"(?<!\bis )(?<!\bare )(?<!'s )(?<!'re )\b(?:was|were|had|cost|\w\w+ed|{_PAST_FORMS})\b"),
+    past_tense=cue(rf"{_NO_ADJECTIVE}(?<!'s )(?<!'re )\b(?:was|were|had|cost|\w\w+ed|{_PAST_FORMS})\b"),
     present=cue(r"\b(?:is|are|has|have|also|still)\b|'s\b"),
     # "Commutes to" is no change, so a verb in the present tense does not count.
     changed=cue(rf"(?:(?<!\w\w\ws )\bto|\bby|\bbecame|\bbecoming){_SMALL}"),
@@ -98,12 +106,14 @@ CUES = AnswerCues(
         r"[^,;.()—]{0,25}?\W*\b(?:until|back then|in the past|at the time|at (?:her|his|their|your"
         r"|the) (?:old|previous|former))\b"
         rf"|{_THEN}(?:(?:has|have|had|was|is|since|later|then|'s) )*(?:no longer|stopped|ended|lapsed"
-        r"|dropped|gave (?:it|that) up"
+        r"|dropped|moved out|gave (?:it|that) up"
         r"|given (?:it|that) up|quit|tied to|depend\w+ (?:on|upon)|linked to|(?:only )?applied)\b"
     ),
+    past_after=cue(r" (?:was|were|used to)\b"),
+    half_day=cue(r"(?<=\d) ?([ap])\.?m\b"),
     now_after=cue(r"[^,;.()—]{0,20}?\b(?:now|currently|these days|at present|at the moment)\b"),
     total_after=cue(
-        r"[^\d,;.()—]{0,20}?\b(?:in total|total\b(?!\W*(?:\w+ )?\W?\d)|altogether|in all|overall)"
+        r"[^\d,;.()—\n]{0,20}?\b(?:in total|total\b(?!\W*(?:\w+ )?\W?\d)|altogether|in all|overall)"
     ),
     source_after=cue(
         r"\W*(?:conversation|chat|session|message|(?:she|he|they|you) (?:said|mentioned|wrote|told))\b"
@@ -129,15 +139,16 @@ CUES = AnswerCues(
         r"|have been)|seems?"
         r"|suggests|implie[sd]|still|usually|typically)\b"
     ),
-    reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|found|only)"),
+    reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|question|found|only)"),
     other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant)\b"),
-    ended=cue(
-        r"\b(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid"
-        r"|out of date|outdated)\b"
-    ),
+    ended=cue(rf"\b{_ENDED}\b"),
+    not_ended=cue(rf"(?:n't|\b(?:not|never))(?: been| yet| since)? (?:{_ENDED}|changed)\b"),
+    new_value=cue(r"\W*(?:(?:and|but) )?(?:she|he|it|they|you)(?:'s|'re| is| are) now (?!(?:in|at|with)\b)"),
     cancelled=cue(
-        r"\b(?:cancel+(?:ed|ation)|called (?:it )?off|is off|it's off|scrapped|pulled out|dropped out"
+        r"(?<!\bbe )(?<!\bif )(?<!\bfree )(?<!\bunless )"
+        r"\b(?:cancel+(?:ed|ation(?! (?:fee|polic)))|called (?:it )?off|is off|it's off|scrapped|pulled out|dropped out"
         r"|withdrew)\b"
+        r"|\b(?:had to|seems to|appears to|is to|would) be cancel+ed"
         r"|(?:\bnot|n't|no longer) (?:be )?(?:going ahead|happening|happen|go ahead|tak(?:e|ing) place"
         r"|scheduled|planned|on\W*\Z)"
     ),
@@ -162,6 +173,9 @@ CUES = AnswerCues(
     no=cue(
         r"\A\W*(?:(?:most )?(?:likely|probably) )?(?:no(?=\s*(?:[^\w\s]|\Z))|nope|not\W*\Z|false|unlikely)"
     ),
+    conclusion=cue(
+        r"(?:^|[.!?] )(?:final |short |the )?(?:answer|conclusion|bottom line):|\n(?:final )?answer:"
+    ),
     undecided=cue(
         r"\b(?:conflict\w*|contradict\w*|inconsisten\w+|either|(?:unclear|not sure|not clear|can't tell"
         r"|cannot tell) (?:which|whether))\b"
@@ -182,7 +196,7 @@ CUES = AnswerCues(
         r"|known|following"
         r"|probably|likely|maybe|perhaps|possibly|presumably|think|believe|guess|say|seems?|best|must"
         r"|might|may"
-        r"|one|around|approximately|roughly|respectively|finally|first|last|later|next|plus|total)\b"
+        r"|one|around|approximately|roughly|respectively|finally|recently|first|last|later|next|plus|total)\b"
     ),
     periods={
         "hour": _period("hour|hr|h", "hourly"),

@@ -7,24 +7,17 @@ from functools import lru_cache
 from nltk.stem import PorterStemmer
 
 from loom_pipeline.languages.en.answer_cues import CUES
+from loom_pipeline.languages.en.lexicon import IRREGULAR_VERBS
 from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER_WORDS, TENS
+from loom_pipeline.languages.en.other_spellings import DIGITS, other_spellings
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 _DROPPED_WORDS = re.compile(r"\b(?:a|an|the|and)\b")
-DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
-_COMPOUND = f"(?:{'|'.join(TENS)})[- ](?:{'|'.join(BELOW_TWENTY[1:10])})"
-_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_COMPOUND}|{'|'.join(NUMBER_WORDS)})\b", re.IGNORECASE)
-_AMOUNTS = (
-    ("{} pounds", "£{}", "{} GBP", "GBP {}", "{} quid"),
-    ("{} dollars", "${}", "{} USD", "USD {}"),
-    ("{} euros", "€{}", "{}€", "{} euro", "{} EUR", "EUR {}"),
-    ("{} kilos", "{} kg", "{} kilograms"),
-    ("{} kilometres", "{} km", "{} kilometers"),
-    ("{} minutes", "{} min", "{} mins"),
-    ("{} percent", "{} per cent", "{}%"),
-)
-# A capital marks an article that is part of a name.
-_ARTICLE = re.compile(r"\A(?:an?|the) ")
+_BELOW_100 = f"(?:(?:{'|'.join(TENS)})[- ](?:{'|'.join(BELOW_TWENTY[1:10])})|{'|'.join(NUMBER_WORDS)})\\b"
+_BELOW_1000 = rf"(?:(?:{_BELOW_100}|a) hundred\b(?:(?: and)? {_BELOW_100})?|{_BELOW_100})"
+_IN_WORDS = rf"(?:{_BELOW_1000}|a) thousand\b(?:(?:,| and)? {_BELOW_1000})?|{_BELOW_1000}"
+_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_IN_WORDS})\b", re.IGNORECASE)
+_PRESENT_OF = {form: verb for verb, forms in IRREGULAR_VERBS.items() for form in forms}
 _stem = lru_cache(maxsize=50_000)(PorterStemmer().stem)
 
 
@@ -55,11 +48,10 @@ class EnglishAnswers:
         return _NUMBER.sub(" ", answer.lower())
 
     def variants(self, value: str) -> list[str]:
-        for number in re.findall(DIGITS, value)[:1]:
-            for forms in _AMOUNTS:
-                if value in (written := [form.format(number) for form in forms]):
-                    return written
-        return [_ARTICLE.sub("", value)]
+        return other_spellings(value)
+
+    def without_tense(self, text: str) -> str:
+        return re.sub(r"\b[a-z]+\b", lambda word: _PRESENT_OF.get(word[0], word[0]), text)
 
     def as_sentence(self, answer: str) -> str:
         return f"Going by the conversation, the answer is: {answer}."
@@ -71,7 +63,13 @@ class EnglishAnswers:
 def _read_number(text: str) -> float:
     if text[0].isdecimal():
         return float(text.replace(",", ""))
-    return sum(NUMBER_WORDS[word] for word in re.split("[- ]", text))
+    thousands = rest = 0
+    for word in re.findall("[a-z]+", text):
+        if word == "thousand":
+            thousands, rest = 1000 * (rest or 1), 0
+        else:
+            rest = 100 * (rest or 1) if word == "hundred" else rest + NUMBER_WORDS.get(word, 0)
+    return thousands + rest
 
 
 RULES = EnglishAnswers()

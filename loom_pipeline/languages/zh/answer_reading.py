@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from loom_pipeline.languages.en.answer_reading import DIGITS as ARABIC_NUMBER
 from loom_pipeline.languages.en.answer_reading import RULES as ENGLISH
+from loom_pipeline.languages.en.other_spellings import DIGITS as ARABIC_NUMBER
 from loom_pipeline.languages.zh.answer_cues import CUES
 from loom_pipeline.languages.zh.words import RULES as WORDS
 
@@ -13,6 +13,7 @@ _DIGITS = {"零": 0, "两": 2} | {digit: value for value, digit in enumerate("�
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 # 一共 and 一直 are no numbers.
 _NUMBER = re.compile(rf"{ARABIC_NUMBER}|[{''.join(_DIGITS | _UNITS)}]+(?![共直起些样定])")
+_MONEY = re.compile(f"(?:{_NUMBER.pattern})[元块]")
 
 
 class ChineseAnswers:
@@ -42,7 +43,10 @@ class ChineseAnswers:
         return _NUMBER.sub(" ", unicodedata.normalize("NFKC", answer))
 
     def variants(self, value: str) -> list[str]:
-        return [value[:-1] + unit for unit in "元块"] if re.fullmatch(f"{ARABIC_NUMBER}[元块]", value) else []
+        return [value[:-1] + unit for unit in "元块"] if _MONEY.fullmatch(value) else []
+
+    def without_tense(self, text: str) -> str:
+        return text
 
     def as_sentence(self, answer: str) -> str:
         return f"根据对话，答案是：{answer}。"
