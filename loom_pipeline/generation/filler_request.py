@@ -23,13 +23,13 @@ _CHANGING = (
     "what it is now, and what it was before it changed",
     "what it currently is",
     "what it is, after first getting it wrong",
-    "what it is these days, and what it would be if something else changed",
+    "what it is these days, and what it will be if a change that they expect comes",
 )
 _MANNERS = {
     "list": ("two or three of them, and one that was dropped", "which ones there are now"),
     "amount": ("how much it was, and the total so far", "how much was spent in all"),
     "plan": ("the date when it takes place, since it was moved", "when it was planned for, until cancelled"),
-    "event": ("it happened to them, at no stated time, and they want advice",),
+    "event": ("something like it happened to them, at no stated time, and they want advice",),
 }
 
 

@@ -12,7 +12,7 @@ startDate: '2024-10-11'
 timezone: Africa/Nairobi
 licence: MIT
 settings:
-  filler: 35
+  filler: 45
   window: 10
   turns: 12
   maxEvents: 1

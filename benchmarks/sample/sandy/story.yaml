@@ -11,7 +11,7 @@ startDate: '2024-08-29'
 timezone: Europe/London
 licence: MIT
 settings:
-  filler: 35
+  filler: 45
   window: 10
   turns: 12
   maxEvents: 1

@@ -146,8 +146,8 @@ CUES = AnswerCues(
     new_value=cue(r"\W*(?:(?:and|but) )?(?:she|he|it|they|you)(?:'s|'re| is| are) now (?!(?:in|at|with)\b)"),
     cancelled=cue(
         r"(?<!\bbe )(?<!\bif )(?<!\bfree )(?<!\bunless )"
-        r"\b(?:cancel+(?:ed|ation(?! (?:fee|polic)))|called (?:it )?off|is off|it's off|scrapped|pulled out|dropped out"
-        r"|withdrew)\b"
+        r"\b(?:cancel+(?:ed|ation(?! (?:fee|polic)))|called (?:it )?off|is off|it's off|scrapped"
+        r"|pulled out|dropped out|withdrew)\b"
         r"|\b(?:had to|seems to|appears to|is to|would) be cancel+ed"
         r"|(?:\bnot|n't|no longer) (?:be )?(?:going ahead|happening|happen|go ahead|tak(?:e|ing) place"
         r"|scheduled|planned|on\W*\Z)"
