@@ -7,7 +7,8 @@ from typing import Literal, Protocol
 # What is asked of a topic: its only value, its latest, the one on a date, a list's members or size,
 # all of its values in order, an amount's sum, or a plan's date.
 # "last-change" is a wording of "current" that is no longer asked, and that stored reviews may hold.
-# "standing" is "current" for a key with one value, so the bible's own question cannot mean another.
+# "standing" is "current", and takes more of a bible's own questions.
+# An `update` keeps to "current", whose wordings stored reviews hold.
 Ask = Literal[
     "value", "current", "standing", "last-change", "as-of", "members", "count", "history", "total", "plan"
 ]

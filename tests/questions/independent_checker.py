@@ -233,7 +233,9 @@ class Checker:
             assert correction["value"] == qa["answer"], "it has changed since"
             assert self.says(mistake, cited) and self.says(correction, cited), "both are not cited"
         elif kind == "update":
-            assert any(self.says(fact, cited) for fact in earlier), "the old value is not cited"
+            # A value that lapsed and was said anew is its own old value.
+            olds = earlier or self.world.ever[key][:-1]
+            assert any(self.says(fact, cited) for fact in olds), "the old value is not cited"
             for event in events:
                 before, change = (self.said_span(fact["event"], cited) for fact in self.world.ever[key][-2:])
                 assert before[1] < self.said_span(event, cited)[0], "two changes may follow the event"

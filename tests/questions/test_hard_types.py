@@ -394,6 +394,8 @@ def test_an_own_question_shows_a_history_to_be_of_people():
         ("What's the spot for Ines's new van?", True),
         ("Which space holds Ines's van?", True),
         ("Who looks after Ines's van?", True),
+        ("In which bay does Ines park?", True),
+        ("Where does Ines park before the move?", False),
         ("Which space did Ines get?", False),
         ("Which space came with the studio that Ines has?", False),
     ],
@@ -419,3 +421,30 @@ def test_an_authors_unanswerable_question_needs_no_facts(own, decoy):
     asked = [each for each in of_type(questions_of(plan, corpus), "custom") if each.category == 5]
     assert [question.adversarial_answer for question in asked] == [decoy]
     assert check_questions(corpus, asked) == []
+
+
+@pytest.mark.parametrize("key", ["overdraft", "inspection"])
+def test_an_authors_question_on_a_forgotten_key_cites_only_the_request(key):
+    bible = HARD.replace("dueOffset: 130", "change: forgotten").replace("events: [move]", f"facts: [{key}]")
+    plan, corpus = draft_corpus(bible)
+    (question,) = (each for each in of_type(questions_of(plan, corpus), "custom") if each.category == 5)
+    assert len(question.quotes) == 1 and "forget" in question.quotes[0]
+    assert not any(secret in question.model_dump_json() for secret in ("913 euros", "June"))
+    assert check_questions(corpus, [question]) == []
+
+
+@pytest.mark.parametrize("value", ["bay 14", "bay 2"])
+def test_a_key_that_is_restored_after_a_lapse_is_asked_again(value):
+    plan, corpus = draft_corpus(
+        HARD.replace("key: inspection, dueOffset: 130", f"key: parking, value: {value}")
+    )
+    made = questions_of(plan, corpus)
+    asked = answers(made, "parking")
+    assert asked["update"] == [value] and "lapsed" not in asked
+    assert check_questions(corpus, made.questions) == []
+
+
+def test_a_value_that_a_rule_replaced_is_asked_in_the_bibles_words():
+    own = "value: the 207, question: 'On which line does Ines start her day?'"
+    (question,) = of_type(questions_of(*draft_corpus(HARD.replace("value: the 207", own))), "cascade")
+    assert question.question.endswith(", on which line does Ines start her day?")

@@ -23,6 +23,11 @@ _PINNED_IN_TIME = re.compile(
     r"|else|just|add(?:s|ed)?|join(?:s|ed)?|start|ever|january|february|march|april|may|june|july|august"
     r"|september|october|november|december|spring|summer|autumn|winter|\d+)\b"
 )
+# Those of them that still point to one value of several in a question that is in the present tense.
+_PICKS_A_VALUE = re.compile(
+    r"(?i)\b(?:first|second|third|last|next|original(?:ly)?|initial(?:ly)?|until|previous(?:ly)?|former(?:ly)?"
+    r"|old|(?:before|(?<!look )(?<!looks )after) (?:the|s?he|they|(?-i:[A-Z]\w+)))\b"
+)
 _NOW = re.compile(r"(?i)\b(?:now|nowadays|current(?:ly)?|these days|today|at present|latest|still)\b")
 _ASKS_FOR_A_DAY = re.compile(r"when\b|(?:on |in )?(?:what|which) (?:days?|date|week|month|year)\b")
 _OPENINGS = ("as things stand now, ", "at present, ")
@@ -84,7 +89,7 @@ class EnglishQuestionWording:
         if ask == "value":
             return [question] if question.endswith((".", "?")) else _finish([core])
         if ask == "standing" and not self.reword("current", question):
-            if "?" in core or not topics.is_in_the_present(core):
+            if "?" in core or _PICKS_A_VALUE.search(core) or not topics.is_in_the_present(core):
                 return []
             core = core[0].lower() + core[1:] if _OPENS_A_QUESTION.match(core) else core
             return _finish([core] if _NOW.search(core) else [opening + core for opening in _OPENINGS])

@@ -18,7 +18,9 @@ _PINNED_IN_TIME = re.compile(
 )
 # Nobody is advised what these should be.
 _NOT_CHOSEN = re.compile("最爱|最喜欢|原因|生日|年龄|过敏")
-_IN_THE_PAST = re.compile("最初|最早|起初|一开始|原来|原先|以前|之前|曾经|当时|那时|那天|那次|了")
+_IN_THE_PAST = re.compile(
+    "最初|最早|起初|一开始|原来|原先|以前|之前|曾经|当时|那时|那天|那次|之后|以后|旧|第[一二三]|了"
+)
 _NOW = re.compile("现在|目前|如今")
 
 

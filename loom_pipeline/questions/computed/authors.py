@@ -54,6 +54,9 @@ def _of_fact(bench: Workbench, key: str) -> Proof:
     history = bench.facts.histories.get(key)
     if not history or history.doubt:
         return None
+    if history.forgotten_by:
+        # Only its `forgotten` question may quote the value.
+        return bench.facts.all_spans([history.forgotten_by])
     ends = map(bench.proofs.of_end, history.spells)
     waiting = bench.facts.all_spans(bench.facts.timeline.waiting_rules(key))
     return together(*map(bench.proofs.of_value, history.spells), *ends, waiting)
@@ -79,6 +82,8 @@ def _decoy(bench: Workbench, own: AuthorQuestion) -> str:
     if not own.facts:
         return bench.plan.events[own.events[0]].title
     history = bench.facts.histories[own.facts[0]]
+    if history.forgotten_by:
+        return bench.plan.events[history.forgotten_by.event_id].title
     if history.kind == "plan":
         return due_date(bench, history.spells[-1])
     return history.spells[-1].value if history.spells else history.entries[-1].value

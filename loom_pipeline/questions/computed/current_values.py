@@ -45,7 +45,7 @@ def current_wordings(bench: Workbench, history: KeyHistory, about: str) -> list[
     has_changed = len(history.spells) > 1 or last.trigger or (last.ending and not history.forgotten_by)
     if not has_changed or history.disputed_by:
         return bench.wordings("value", history, about)
-    wordings = bench.wordings("current" if len(history.spells) > 1 else "standing", history, about)
+    wordings = bench.wordings("current" if current_type(history) == "update" else "standing", history, about)
     if any(entry.question for entry in history.entries) and not any(wordings[:-1]):
         bench.passed_over.add(history.key)
     return wordings
@@ -159,6 +159,13 @@ def _update(bench: Workbench, history: KeyHistory) -> list[Candidate]:
     if not new or not proof or (others and not olds):
         return bench.drop(UNSAID, history.key)
     entry, session = new[0], new[1].place.session
+    if not others and earlier[-1].lapsed_with:
+        # The same value, said anew: a system that takes every lapse to be for good gets this wrong.
+        lapse = together(bench.proofs.of_value(earlier[-1]), bench.proofs.of_end(earlier[-1]))
+        cause = earlier[-1].end
+        if not (cause and (lapse := together(lapse, bench.proofs.of_order(cause, new[0])))):
+            return bench.drop(UNSAID, history.key)
+        olds = [(earlier[-1], lapse)]
     olds = [(spell, old) for spell, old in olds if any(span.place.session != session for span in old)]
     if not olds:
         return bench.drop(ONE_SESSION)

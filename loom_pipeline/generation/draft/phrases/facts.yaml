@@ -72,5 +72,5 @@ statement:
   plan: ["The date for {about} is {day}, all arranged"]
   moved: ["The date for {about} has moved to {day}, all arranged"]
   was_planned: ["Back then, the date for {about} was {day}, as first arranged"]
-  cancelled: ["As for {about}, it has been cancelled for good"]
+  cancelled: ["As for {about}, it has been cancelled"]
   done: ["As for {about}, it has now taken place"]
