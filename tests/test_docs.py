@@ -40,6 +40,16 @@ def test_examples_run(loom, model_server, page):
         assert loom("score", "out/locomo.json", "predictions.jsonl", "--json").json["exact"]["overall"] > 0
 
 
+def test_the_concepts_page_quotes_what_its_bible_gives(loom):
+    page = ROOT / "docs/concepts.md"
+    (loom.folder / "ines.yaml").write_text("".join(blocks(page, "yaml")))
+    loom("generate", "--story", "ines.yaml")
+    (update,) = [qa for qa in loom.read("out/locomo.json")[0]["qa"] if qa["type"] == "update"]
+    (row,) = [line for line in page.read_text(encoding="utf-8").splitlines() if update["question"] in line]
+    assert f"| {update['answer']} |" in row
+    assert re.findall(r"D\d+:\d+", row) == update["evidence"]
+
+
 def test_the_python_example_runs(loom, monkeypatch):
     loom("generate", "--story", ROOT / "stories/example")
     monkeypatch.chdir(loom.folder)
