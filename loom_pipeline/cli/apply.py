@@ -32,10 +32,12 @@ def apply(
     ],
     story: Annotated[
         list[Path],
-        typer.Option(metavar="PATH", help="A story folder, a bible file or a folder of stories. Repeatable."),
+        typer.Option(
+            metavar="PATH", help="A bible (YAML), its folder, or a folder of stories. Can be repeated."
+        ),
     ],
 ) -> None:
-    """Store a reviewer's decisions in the story's review.yaml, for every later run to apply."""
+    """Save the review page's decisions beside the story, so that every later run applies them."""
     from loom_pipeline.review.downloads import list_names, read_download, store_download
     from loom_pipeline.story.discovery import find_stories
 

@@ -36,7 +36,7 @@ def print_report(report: AuditReport) -> None:
     errors = len(errors_in(report.findings))
     verdict = f"{counted(errors, 'error')}, {counted(len(report.findings) - errors, 'warning')}."
     if len(report.findings) > errors:
-        verdict += " A warning is a judgement: read its turn before you change anything."
+        verdict += " A warning may be a false alarm: read its turn before you change anything."
     console.print(f"\n{verdict}", style="bold", soft_wrap=True)
 
 

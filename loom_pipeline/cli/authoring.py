@@ -71,8 +71,8 @@ def run_new(order: Order, shelf: Shelf, choice: ProviderChoice, max_cost: float,
     if choice.is_draft:
         bibles, closing = starter_bibles(order), "This is a starter bible for you to edit: no model wrote it."
         log.warning(
-            "No model is set up. --events, --days and --difficulty need one. "
-            "So does a whole life from your premise. %s",
+            "No model is set up, so the events are not based on your premise, "
+            "and you get four whatever --events, --days or --difficulty say. %s",
             advise_on_keys(),
         )
     else:

@@ -13,9 +13,12 @@ def compare(
     a: Annotated[Path, typer.Argument(metavar="A.json", help="The earlier run, from --save.")],
     b: Annotated[Path, typer.Argument(metavar="B.json", help="The new run, on the same dataset.")],
     fail_on_regression: Annotated[
-        bool, typer.Option("--fail-on-regression", help="Exit 1 if an interval lies wholly below zero.")
+        bool, typer.Option("--fail-on-regression", help="Exit 1 if B is significantly worse on any metric.")
     ] = False,
-    report: Annotated[Path | None, typer.Option(metavar="PAGE.html", help="Write one offline page.")] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(metavar="PAGE.html", help="Write an HTML report of the questions that changed."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as one line of JSON.")] = False,
 ) -> None:
     """Compare two saved runs question by question: is B better than A, or is it chance?"""

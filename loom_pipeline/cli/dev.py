@@ -16,9 +16,14 @@ from loom_pipeline.errors import InputError
 def dev(
     story: Annotated[
         list[Path] | None,
-        typer.Option(help="Show only these stories. Default: ./stories, and all that this home has run."),
+        typer.Option(
+            metavar="PATH",
+            help="Show only these stories. Can be repeated. Default: ./stories, and all run before.",
+        ),
     ] = None,
-    port: Annotated[int, typer.Option(help="The UI's port on 127.0.0.1.", min=1, max=65535)] = 3000,
+    port: Annotated[
+        int, typer.Option(metavar="N", help="The UI's port on 127.0.0.1.", min=1, max=65535)
+    ] = 3000,
 ) -> None:
     """Open the Dagster UI on your stories."""
     from loom_pipeline.orchestration.cluster import choose_executor

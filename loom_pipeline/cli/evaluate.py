@@ -16,27 +16,45 @@ def _flag(panel: str, *names: str, help: str, **more: Any) -> Any:
 
 Dataset = Annotated[Path, typer.Argument(metavar="FILE", help="A LoCoMo, LongMemEval or BEAM file.")]
 Types = Annotated[
-    str | None, _flag("Questions", metavar="A,B", help="Only these types or categories. `hard` is ten types.")
+    str | None,
+    _flag(
+        "Questions",
+        metavar="A,B",
+        help="Only these question types or categories. `hard` stands for the ten hard types.",
+    ),
 ]
 Limit = Annotated[
-    int | None, _flag("Questions", metavar="N", min=1, help="A seeded subset that keeps the mix of types.")
+    int | None,
+    _flag(
+        "Questions",
+        metavar="N",
+        min=1,
+        help="Only N questions, in the same mix of types. Every run picks the same ones.",
+    ),
 ]
-Judge = Annotated[bool, _flag("Result", "--judge", help="Add a strict model judge, tested first.")]
+Judge = Annotated[
+    bool, _flag("Result", "--judge", help="Have a model judge the answers too, and report its error rate.")
+]
 JudgePrompt = Annotated[Path | None, _flag("Result", metavar="FILE", help="Judge with your own prompt.")]
 Save = Annotated[
-    Path | None, _flag("Result", metavar="RUN.json", help="Save the run, with a row for each question.")
+    Path | None,
+    _flag("Result", metavar="RUN.json", help="Save the result of every question, for `loom compare`."),
 ]
-Report = Annotated[Path | None, _flag("Result", metavar="PAGE.html", help="Write one offline page.")]
+Report = Annotated[
+    Path | None, _flag("Result", metavar="PAGE.html", help="Write an HTML report of the failed questions.")
+]
 FailUnder = Annotated[
     list[str] | None,
-    _flag("Result", metavar="METRIC=VALUE", help="Exit 1 if it is lower, as in recall=0.8. Can be repeated."),
+    _flag(
+        "Result",
+        metavar="METRIC=VALUE",
+        help="Exit 1 if the score is lower, as in recall=0.8. Can be repeated.",
+    ),
 ]
 Json = Annotated[bool, _flag("Result", "--json", help="Print the result as one line of JSON.")]
 Out = Annotated[
     Path,
-    _flag(
-        "Result", metavar="DIR", help="Where predictions go, and the stored replies that let a run resume."
-    ),
+    _flag("Result", metavar="DIR", help="The folder for predictions and cached model replies."),
 ]
 
 _DEFAULT_OUT = Path("evaluations")
@@ -68,25 +86,31 @@ def evaluate(
     limit: Limit = None,
     checkpoints: Annotated[
         bool,
-        _flag("Questions", "--checkpoints", help="Also ask each checkpoint's, straight after its session."),
+        _flag(
+            "Questions",
+            "--checkpoints",
+            help="Also ask partway through the history. Needs `loom generate --checkpoints`.",
+        ),
     ] = False,
     probe: Annotated[
         bool,
         _flag("Your system", help="At the end, search for missed evidence to see whether it was stored."),
     ] = True,
-    resume: Annotated[bool, _flag("Your system", "--resume", help="Go on with a URL's stopped run.")] = False,
+    resume: Annotated[
+        bool, _flag("Your system", "--resume", help="Continue a stopped run against a service.")
+    ] = False,
     timeout: Annotated[
         float | None,
         _flag(
             "Your system",
             metavar="SECONDS",
             min=0.001,
-            help="How long a URL may take for one request.",
+            help="The timeout of each request to a service.",
             show_default="300 to add, 30 to search",
         ),
     ] = None,
     send_date: Annotated[
-        bool, _flag("Your system", "--send-date", help="Give a URL each question's date, as `timestamp`.")
+        bool, _flag("Your system", "--send-date", help="Send a service each question's date, as `timestamp`.")
     ] = False,
     judge: Judge = False,
     judge_prompt: JudgePrompt = None,
@@ -123,7 +147,8 @@ def score(
     predictions: Annotated[
         Path,
         typer.Argument(
-            metavar="PREDICTIONS", help="Lines of sample_id, qa_index and prediction, or a harness's results."
+            metavar="PREDICTIONS",
+            help="JSON Lines with sample_id, qa_index and prediction, or another harness's result file.",
         ),
     ],
     prediction_key: Annotated[
@@ -141,7 +166,7 @@ def score(
     *,
     models: ModelFlags,
 ) -> None:
-    """Score predictions with the LoCoMo authors' F1, and by exact value where code computed the answer."""
+    """Score answers that were made elsewhere: by LoCoMo's F1, and by whether they give the right value."""
     from loom_pipeline.cli import evaluation_steps as steps
     from loom_pipeline.evaluation.runner import Subset
 

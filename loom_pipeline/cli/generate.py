@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @story_command
 def generate(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
-    """Write the stale sessions of each story, its questions and its dataset files."""
+    """Turn story bibles into chat sessions and questions. A rerun writes only what has changed."""
     from loom_pipeline.cli.story_run import run_generate
 
     run_generate(sources, options, as_json)
@@ -21,7 +21,7 @@ def generate(sources: list[StorySource], options: RunOptions, as_json: bool) -> 
 
 @story_command
 def plan(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
-    """Show the schedule, what is stale and why, and what `loom generate` would cost. Calls no model."""
+    """Show which sessions `loom generate` would write, why, and at what cost. Calls no model."""
     from loom_pipeline.cli.planning import run_plan
 
     run_plan(sources, options, as_json)

@@ -7,10 +7,11 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from dotenv import load_dotenv
+from typer.core import TyperCommand, TyperGroup
 
 from loom_pipeline.cli.apply import apply
 from loom_pipeline.cli.audit import audit
@@ -26,12 +27,28 @@ from loom_pipeline.version import __version__
 
 _INTERRUPTED = 130
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (new, generate, plan, dev, audit, review, apply):
-    app.command()(command)
-app.command("eval")(evaluate)
-app.command()(score)
-app.command()(compare)
+
+def _with_bare_switches(parameters: list[Any]) -> list[Any]:
+    """Typer's help shows `--force <bool>`, but a switch refuses a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_switches(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_switches(super().get_params(ctx))
+
+
+app = typer.Typer(cls=_Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (new, generate, plan, dev, audit, review, apply, evaluate, score, compare):
+    app.command("eval" if command is evaluate else None, cls=_Command)(command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -46,7 +63,12 @@ def loom(
         bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
     ] = False,
 ) -> None:
-    """Write long-term conversational memory datasets from a story bible."""
+    """Make benchmarks for the long-term memory of AI agents, and test memory systems on them.
+
+    Start with `loom new`, which writes a story bible: a YAML file with a person and their life's events.
+
+    `loom generate` turns it into chats and questions, and `loom eval` runs a memory system on those.
+    """
 
 
 def main() -> None:

@@ -30,13 +30,13 @@ def new(
         str,
         typer.Option(
             metavar="easy|medium|hard",
-            help="How many corrections, rules, lapses, sums, plans and chains the story has. Easy has none.",
+            help="How many facts take reasoning, such as corrections, if-then rules and sums. Easy has none.",
         ),
     ] = "medium",
     *,
     models: ModelFlags,
 ) -> None:
-    """Have a model write a story bible from a premise. With no key, write a starter bible."""
+    """Have a model write a story bible from a premise. With no key, write a small one to edit."""
     from loom_pipeline.cli.authoring import Shelf, run_new
     from loom_pipeline.generation.author.order import make_order
     from loom_pipeline.providers.choice import choose_provider

@@ -78,7 +78,9 @@ def opened_stories(
             story, was = pipeline.story, pipeline.origin.flags
             if Path(was.bible_path).resolve() != story.source.bible_path.resolve():
                 log.warning(
-                    "%s: goes on from the story that this home ran from %s.", story.name, was.bible_path
+                    "%s: reusing the sessions and flags of the story that was run from %s.",
+                    story.name,
+                    was.bible_path,
                 )
             for notice in filler_notices(story.plan, story.chosen_chats):
                 log.warning("%s: %s", story.name, notice)
@@ -94,7 +96,7 @@ def opened_stories(
 def warn_of_surprises(forecasts: Sequence[Forecast]) -> None:
     is_draft_unasked = any(each.story.choices.provider.is_fallback and each.to_write for each in forecasts)
     if is_draft_unasked and (advice := unused_key()):
-        log.warning("The draft writer writes, with no model. %s", advice)
+        log.warning("No model is chosen, so the draft writer makes the chats from templates. %s", advice)
     _warn_of_shared_filler([forecast.story for forecast in forecasts])
 
 
@@ -121,10 +123,10 @@ def _describe(forecast: Forecast, options: RunOptions) -> dict[str, Any]:
         if state.is_fresh and index in to_write:
             status, reason = (
                 "stale",
-                "--force" if options.force else "--cascade: its summary is or will be outdated",
+                "--force" if options.force else "--cascade: an earlier session changes",
             )
         elif index in outdated:
-            reason = "written on an outdated summary; --cascade rewrites it"
+            reason = "written from an outdated summary of earlier sessions; --cascade rewrites it"
         slot = story.plan.calendar.slots[index]
         start, events = slot.start.isoformat(), list(slot.event_ids)
         sessions.append(
@@ -150,7 +152,7 @@ def _warn_of_crowding(forecast: Forecast) -> None:
     if crowded:
         named = ", ".join(str(brief.index) for brief in crowded[:_CROWDED_NAMED])
         log.warning(
-            "%s: more than one fact or date per two user turns in session %s%s. "
+            "%s: too many facts and dates for a natural chat in session %s%s. "
             "Use --turns %d, lower --max-events, or spread the facts over more events.",
             forecast.story.name,
             named,

@@ -28,7 +28,8 @@ class ModelFlags:
         str | None,
         _flag(
             "NAME",
-            f"{', '.join(PROVIDER_NAMES)}. compatible is any OpenAI-style server, and draft calls no model.",
+            f"{', '.join(PROVIDER_NAMES)}. compatible is any OpenAI-style server. "
+            "draft calls no model, and writes chats from templates.",
             show_default="deepseek if its key is set, else draft",
         ),
     ] = None

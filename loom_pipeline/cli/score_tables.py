@@ -30,11 +30,11 @@ def print_summary(summary: dict[str, Any], rows: Sequence[Row]) -> None:
     print(", ".join(_setting(name, value) for name, value in summary["setup"].items()))
     if measures := {METRICS[name]: summary[name] for name in _COLUMNS if summary.get(name)}:
         _show(_scores(measures))
-        print("Brackets hold 95% bootstrap intervals. Over a handful of questions they are too narrow.")
+        print("Brackets are 95% bootstrap intervals. Over a handful of questions they are too narrow.")
     if summary.get("checkpoints"):
         print()
         _show(_checkpoints(summary["checkpoints"]))
-        print("These scores leave out category 5.")
+        print("These scores leave out the unanswerable questions (category 5).")
     if summary.get("failures"):
         failed = sum(summary["failures"].values())
         graded = counted(summary["graded"], "question")
@@ -62,7 +62,7 @@ def print_comparison(comparison: Comparison) -> None:
             if name in _COLUMNS and answerable and answerable["questions"] < metric["questions"]:
                 _add_difference(table, "  without adversarial", answerable)
     _show(table)
-    print("Brackets hold 95% paired bootstrap intervals. One that holds zero may be chance.")
+    print("Brackets are 95% paired bootstrap intervals. If one includes zero, the difference may be chance.")
     changed = comparison.changed
     print(f"\n{len(changed):,} of {counted(comparison.summary['setup']['questions'], 'question')} changed.")
     table = Table(box=None, pad_edge=False, show_header=False)
@@ -152,7 +152,9 @@ def _failures(counts: Mapping[str, int], rows: Sequence[Row]) -> Table:
     for name in sorted((name for name in FAILURES if name in counts), key=lambda name: -counts[name]):
         example = next(row.question for row in rows if row.failure == name)
         table.add_row(
-            name, f"{counts[name]:,}", Text.assemble(FAILURES[name], (f"\nSuch as: {quoted(example)}", "dim"))
+            name,
+            f"{counts[name]:,}",
+            Text.assemble(FAILURES[name], (f"\nFor example: {quoted(example)}", "dim")),
         )
     return table
 

@@ -24,35 +24,58 @@ def _option(panel: str, help: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=help, rich_help_panel=panel, **more)
 
 
-_SETTINGS = "Story settings (remembered)"
-_WORK, _OUTPUT, _REPLAY = "What to write", "Output", "Replay (remembered)"
+_SETTINGS = "Story settings (remembered for later runs)"
+_WORK, _OUTPUT, _REPLAY = "What to write", "Output", "Replay: your agent as the assistant (remembered)"
 
 Stories = Annotated[
     list[str],
     _option(
-        _WORK, "A story folder, a bible, or a folder of stories. Can be repeated.", "--story", metavar="PATH"
+        _WORK,
+        "A bible (YAML), its folder, or a folder of stories. Can be repeated.",
+        "--story",
+        metavar="PATH",
     ),
 ]
-All = Annotated[bool, _option(_WORK, "Write every stale session. The default.", "--all")]
-Slice = Annotated[
-    int | None, _option(_WORK, "Write session N alone, counting from 0.", "--slice", metavar="N")
+All = Annotated[
+    bool, _option(_WORK, "Write every session that is missing or has changed. The default.", "--all")
 ]
-Force = Annotated[bool, _option(_WORK, "Write the selected sessions again, even if fresh.", "--force")]
+Slice = Annotated[
+    int | None, _option(_WORK, "Write only session N, counting from 0.", "--slice", metavar="N")
+]
+Force = Annotated[
+    bool, _option(_WORK, "Write the selected sessions again, even if nothing changed.", "--force")
+]
 Cascade = Annotated[
-    bool, _option(_WORK, "Also rewrite sessions written on an outdated summary.", "--cascade")
+    bool,
+    _option(
+        _WORK, "After an edit, also rewrite the later sessions, which built on the old text.", "--cascade"
+    ),
 ]
 Resume = Annotated[bool, _option(_WORK, "Has no effect: every run resumes.", "--resume")]
 WriteOnly = Annotated[
-    bool, _option(_WORK, "Only write files, from the last published data. Needs no key.", "--write-only")
+    bool, _option(_WORK, "Export the last dataset again, with no model call. Needs no key.", "--write-only")
 ]
 
 Out = Annotated[str, _option(_OUTPUT, "The output folder.", metavar="DIR")]
 Formats = Annotated[
-    Format, _option(_OUTPUT, f"`both` is {' and '.join(DEFAULT_FORMATS)}.", "--format", case_sensitive=False)
+    Format,
+    _option(
+        _OUTPUT,
+        f"{', '.join(FORMAT_CHOICES)}. `both` is {' and '.join(DEFAULT_FORMATS)}. "
+        "previously is Markdown memory files for the agent of that name.",
+        "--format",
+        metavar="NAME",
+        case_sensitive=False,
+    ),
 ]
 LocomoCompat = Annotated[
     Compat | None,
-    _option(_OUTPUT, "Copy each decoy into `answer`, for the LoCoMo authors' code.", case_sensitive=False),
+    _option(
+        _OUTPUT,
+        "Give unanswerable questions their wrong option as `answer`. Only for the LoCoMo authors' code.",
+        metavar="official",
+        case_sensitive=False,
+    ),
 ]
 Blind = Annotated[
     bool, _option(_OUTPUT, "Also write blind/: the chats and questions, without answers.", "--blind")

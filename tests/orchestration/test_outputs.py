@@ -72,7 +72,7 @@ def test_a_format_left_from_earlier_data_is_kept_but_not_claimed(story, loom):
     assert "user/profile.md" in loom.snapshot().keys() - set(loom.read("out/dataset.json")["files"])
 
     write_story(loom.folder / "copy/life", story.bible)
-    assert "goes on from the story" in loom("plan", "--story", "copy/life").err
+    assert "reusing the sessions and flags" in loom("plan", "--story", "copy/life").err
 
 
 def test_the_shipped_bible_reproduces_the_data_and_is_safe_as_a_source(loom):
