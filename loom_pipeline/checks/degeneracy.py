@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.checks.values import MASK
 from loom_pipeline.languages import Language
+from loom_pipeline.languages.words import word_runs
 from loom_pipeline.story.session import Turn
 from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.placeholders import inert
@@ -55,7 +56,7 @@ def _faults(text: str, borrowed: str, language: Language) -> Iterator[tuple[str,
         yield "text-loop", "says the same thing over and over", "Say it once."
     if found := _first_unquoted(_CONTROL, text, borrowed):
         yield "text-control", f"holds the character U+{ord(found):04X}", "Use plain text."
-    if any(mark in text for mark in ":<[") and (found := _first_unquoted(_LEAK, text, borrowed)):
+    if (":" in text or "<" in text or "[" in text) and (found := _first_unquoted(_LEAK, text, borrowed)):
         yield "text-leak", f"holds notes or markup ({found!r})", "Write only what the speaker types."
     if MASK in text and MASK not in borrowed:
         yield "text-mask", f"copies {MASK}, which stands for a hidden detail", "Talk around that detail."
@@ -66,12 +67,19 @@ def _first_unquoted(pattern: re.Pattern[str], text: str, borrowed: str) -> str |
 
 
 def _loops(text: str, language: Language) -> bool:
-    # The search is slow, and a stutter needs one character forty times.
-    if any(text.count(each) >= 40 for each in set(text) - {" "}) and _STUTTER.search(text):
+    # The search is slow. A stutter covers one of these blocks, whose opening then comes again within it.
+    blocks = range(0, len(text) - 19, 20)
+    if any(text[at : at + 8] in text[at + 1 : at + 20] for at in blocks) and _STUTTER.search(text):
         return True
-    words = language.words.split(text)
-    runs = list(zip(words, words[1:], words[2:], words[3:], strict=False))
-    return len(words) >= _MIN_LOOP_WORDS and len(set(runs)) * 4 <= len(runs)
+    return repeats_itself(language.words.split(text), 4)
+
+
+def repeats_itself(words: Sequence[str], times: int) -> bool:
+    """Whether its runs of four words come that many times each, on average."""
+    # All but three of the different words open a run of their own.
+    if len(words) < _MIN_LOOP_WORDS or (len(set(words)) - 3) * times > len(words) - 3:
+        return False
+    return len(set(word_runs(words, 4))) * times <= len(words) - 3
 
 
 def _check_repeats(written: dict[int, str], borrowed: str, language: Language) -> Iterator[Finding]:

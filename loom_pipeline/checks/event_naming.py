@@ -1,11 +1,15 @@
 """Whether a turn names an event, so that a reader can tie a date in it to that event and no other."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from loom_pipeline.checks.event_words import event_index
 from loom_pipeline.languages.folded_text import FoldedText, fold
 from loom_pipeline.story.session import TimeMention, Turn
 from loom_pipeline.timeline.plan import StoryPlan
+
+# The gates and the questions ask about the same turns.
+_DATINGS: WeakKeyDictionary[StoryPlan, dict[tuple[str, TimeMention], bool]] = WeakKeyDictionary()
 
 
 def names_event(plan: StoryPlan, event_id: str, text: str) -> bool:
@@ -43,6 +47,13 @@ def misreading(plan: StoryPlan, passage: FoldedText, time: TimeMention) -> str |
 
 
 def _dates_its_event(plan: StoryPlan, turn: Turn, time: TimeMention) -> bool:
+    known = _DATINGS.setdefault(plan, {})
+    if (turn.text, time) not in known:
+        known[turn.text, time] = _is_tied_to_its_event(plan, turn, time)
+    return known[turn.text, time]
+
+
+def _is_tied_to_its_event(plan: StoryPlan, turn: Turn, time: TimeMention) -> bool:
     grammar, passage = plan.language.dates.grammar, FoldedText(turn.text, plan.language.sentences)
     start, end = time.start, time.start + len(time.phrase)
     if not names_event(plan, time.event_id, f"{turn.text[:start]} {turn.text[end:]}"):

@@ -7,7 +7,14 @@ from loom_pipeline.checks.event_naming import dating_turns, names_event
 from loom_pipeline.checks.finding import Finding, Severity, severity_for
 from loom_pipeline.story.session import RawTurn, Turn
 from loom_pipeline.timeline.brief import Brief, BriefEvent
-from loom_pipeline.timeline.placeholders import bare_placeholders, inert, placeholder_ids, stray_markup, when
+from loom_pipeline.timeline.placeholders import (
+    bare_placeholders,
+    inert,
+    may_hold_markup,
+    placeholder_ids,
+    stray_markup,
+    when,
+)
 from loom_pipeline.timeline.plan import StoryPlan
 
 _MOST_MISSING_TURNS = 2
@@ -58,7 +65,7 @@ def _check_placeholders(plan: StoryPlan, brief: Brief, raw: Sequence[RawTurn]) -
     remedy = f"The only placeholders are {allowed}." if allowed else "This chat has no placeholders."
     notes = brief.story_text()
     for position, turn in enumerate(raw):
-        if turn.agent:
+        if turn.agent or not may_hold_markup(turn.text):
             continue
         name = f"Turn {position + 1}"
         for markup in dict.fromkeys(stray_markup(turn.text)):

@@ -62,7 +62,7 @@ class ValueFinder:
         for position, turn in enumerate(turns):
             found = self.find(turn.text, turns[position - 1].text if position else "")
             values = tuple(mention for mention in found if not _is_in_time_phrase(mention, turn))
-            marked.append(turn.model_copy(update={"values": values}))
+            marked.append(turn if values == turn.values else turn.model_copy(update={"values": values}))
         return tuple(marked)
 
     def mask(self, text: str, only: Callable[[ValueMention], bool] | None = None) -> str:
@@ -138,6 +138,8 @@ def apply_labels(turns: Sequence[Turn], analysis: Analysis) -> tuple[Turn, ...]:
 
     return tuple(
         turn.model_copy(update={"values": tuple(labelled(position, mention) for mention in turn.values)})
+        if turn.values
+        else turn
         for position, turn in enumerate(turns)
     )
 

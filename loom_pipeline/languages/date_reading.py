@@ -11,7 +11,7 @@ from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.languages.clause_grammar import ClauseGrammar
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.date_spans import Span, distance, exact_day
-from loom_pipeline.languages.folded_text import REACH, FoldedText
+from loom_pipeline.languages.folded_text import REACH, FoldedText, fold
 from loom_pipeline.languages.sentences import Sentences
 
 __all__ = ["DateFault", "DateMention", "DateReading", "describe_day"]
@@ -41,14 +41,14 @@ class DateReading(ABC):
 
     def find(self, text: str, said_on: date) -> list[DateMention]:
         """Every date and period in `text`, in order. A weekday and its date are one mention."""
-        return list(_mentions(self, text, said_on))
+        return [mention for mention, _ in _read_once(self, text, said_on)]
 
     def faults(self, text: str, said_on: date, previous: str = "") -> list[DateFault]:
         """What `text` gets wrong about the calendar. `previous` is the message that it answers."""
-        passage = FoldedText(text, self.sentences)
-        if not self.may_hold_fault(passage):
+        if not self.may_hold_fault(fold(text)):
             return []
-        read = self._read(passage, said_on)
+        passage = FoldedText(text, self.sentences)
+        read = _read_once(self, text, said_on)
         mentions = [mention for mention, _ in read]
         found = [
             *(DateFault(m.text, m.start, why) for m, why in read if why and not self.is_excused(passage, m)),
@@ -62,7 +62,7 @@ class DateReading(ABC):
         return faults
 
     @abstractmethod
-    def may_hold_fault(self, passage: FoldedText) -> bool:
+    def may_hold_fault(self, folded: str) -> bool:
         """A quick look that spares most messages the full reading."""
 
     @abstractmethod
@@ -93,7 +93,8 @@ class DateReading(ABC):
 
     def _read(self, passage: FoldedText, said_on: date) -> list[tuple[DateMention, str | None]]:
         """Each mention, with what is wrong within it."""
-        parts = self.scan(passage, said_on)
+        if not (parts := self.scan(passage, said_on)):
+            return []
         parts = [self._in_context(passage, parts, index, said_on) for index in range(len(parts))]
         joins = [
             _is_weekday_and_date(left, right) and self.is_one_date(passage, left, right)
@@ -181,9 +182,9 @@ class DateReading(ABC):
 
 
 @lru_cache(maxsize=32_768)
-def _mentions(rules: DateReading, text: str, said_on: date) -> tuple[DateMention, ...]:
+def _read_once(rules: DateReading, text: str, said_on: date) -> tuple[tuple[DateMention, str | None], ...]:
     """A run reads each turn for its gates, and again for the card's audit."""
-    return tuple(mention for mention, _ in rules._read(FoldedText(text, rules.sentences), said_on))
+    return tuple(rules._read(FoldedText(text, rules.sentences), said_on))
 
 
 def describe_day(day: date) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from loom_pipeline.languages.sentences import Sentences
@@ -53,9 +54,7 @@ class ValueMatching(ABC):
     def spans(self, text: str, value: str) -> list[tuple[int, int]]:
         if "".join(spelling_key(value)[:1]).strip(",") not in fold(text).replace(",", ""):
             return []
-        index: ValueIndex[str] = ValueIndex(self)
-        index.add(value, value)
-        return [(start, end) for start, end, _ in index.search(text)]
+        return list(_spans(self, text, value))
 
     def is_hedged(self, text: str, start: int, end: int, about: str = "") -> bool:
         """Whether the words around that span plainly deny it, ask it, doubt it or only plan it."""
@@ -63,13 +62,7 @@ class ValueMatching(ABC):
 
     def read(self, text: str, start: int, end: int, about: str = "") -> Reading:
         """How the span is meant. `about` excuses a plan or a dislike where the fact itself is one."""
-        first, _ = self.sentences.bounds(text, start, start + 1, REACH)
-        after = text[end : end + REACH]
-        mark = self.sentences.end.search(after)
-        parts = [text[first:start].lstrip(), after, "", ""]
-        if mark:
-            parts[1:] = after[: mark.start()], mark[0], self.sentences.first(after[mark.end() :])
-        return self._read(Surroundings(*map(fold, parts)), fold(about))
+        return _reading(self, text, start, end, about)
 
     def is_whole(self, text: str, start: int, end: int) -> bool:
         before, found = fold(text[max(0, start - 16) : start]), fold(text[start:end])
@@ -112,7 +105,7 @@ class ValueIndex(Generic[_T]):
 
     def add(self, spelling: str, item: _T) -> None:
         # With its own "?" or "!", a title such as "Why Not?" does not pass for a question.
-        for key in {spelling_key(spelling), tuple(token.text for token in tokenize(spelling))} - {()}:
+        for key in {spelling_key(spelling), tuple(_token_texts(spelling))} - {()}:
             self._items.setdefault(key, []).append(item)
             self._openers.add(key[0])
             self._prefixes.update(key[:length] for length in range(1, len(key) + 1))
@@ -120,7 +113,7 @@ class ValueIndex(Generic[_T]):
     def search(self, text: str) -> Iterator[tuple[int, int, list[_T]]]:
         """Each whole occurrence, in order, unless it lies inside a longer one."""
         # Most texts hold no value, and their tokens' positions cost more than the tokens.
-        if not self._openers or self._openers.isdisjoint(map(_plain, set(_TOKEN.findall(fold(text))))):
+        if not self._openers or self._openers.isdisjoint(_token_texts(text)):
             return
         tokens = tokenize(text)
         covered = 0
@@ -140,6 +133,26 @@ class ValueIndex(Generic[_T]):
                 yield longest
 
 
+@lru_cache(maxsize=16_384)
+def _spans(rules: ValueMatching, text: str, value: str) -> tuple[tuple[int, int], ...]:
+    """Many questions cite one turn for one value, and the evidence gate and the audit both look it up."""
+    index: ValueIndex[str] = ValueIndex(rules)
+    index.add(value, value)
+    return tuple((start, end) for start, end, _ in index.search(text))
+
+
+@lru_cache(maxsize=16_384)
+def _reading(rules: ValueMatching, text: str, start: int, end: int, about: str) -> Reading:
+    """A run reads each mention before the analyzer's labels, with them, and again for the questions."""
+    first, _ = rules.sentences.bounds(text, start, start + 1, REACH)
+    after = text[end : end + REACH]
+    mark = rules.sentences.end.search(after)
+    parts = [text[first:start].lstrip(), after, "", ""]
+    if mark:
+        parts[1:] = after[: mark.start()], mark[0], rules.sentences.first(after[mark.end() :])
+    return rules._read(Surroundings(*map(fold, parts)), fold(about))
+
+
 def fold(text: str) -> str:
     return text.lower().replace("`", "'") if text.isascii() else "".join(map(_fold_character, text))
 
@@ -147,7 +160,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def spelling_key(value: str) -> tuple[str, ...]:
     """What two spellings share when they count as the same."""
-    return tuple(token.text for token in tokenize(value.rstrip(".!?。！？ ") or value))
+    return tuple(_token_texts(value.rstrip(".!?。！？ ") or value))
 
 
 def tokenize(text: str) -> list[Token]:
@@ -159,6 +172,16 @@ def tokenize(text: str) -> list[Token]:
         Token(_plain(match[0]), origins[match.start()], origins[match.end() - 1] + 1)
         for match in _TOKEN.finditer(folded)
     ]
+
+
+def _token_texts(text: str) -> Iterator[str]:
+    """Without their positions. No token reaches over a space, so each word is taken apart only once."""
+    return chain.from_iterable(map(_tokens_of_word, fold(text).split()))
+
+
+@lru_cache(maxsize=16_384)
+def _tokens_of_word(word: str) -> tuple[str, ...]:
+    return tuple(map(_plain, _TOKEN.findall(word)))
 
 
 def _plain(token: str) -> str:

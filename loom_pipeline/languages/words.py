@@ -1,5 +1,6 @@
 """How a language splits text into comparable units."""
 
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 
@@ -15,3 +16,8 @@ class Words(Protocol):
 
     def weight(self, text: str) -> int:
         """How many words of `text` are in this language's script."""
+
+
+def word_runs(words: Sequence[str], size: int) -> Iterator[tuple[str, ...]]:
+    """Each run of that many neighbouring words."""
+    return zip(*[words[start:] for start in range(size)], strict=False)

@@ -9,7 +9,9 @@ from loom_pipeline.languages.value_matching import ValueIndex
 from loom_pipeline.questions.transcript import Transcript
 from loom_pipeline.timeline.plan import StoryPlan
 
-_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+")
+_LETTER = "[A-Za-zÀ-ÖØ-öø-ɏ]"
+_WORD = re.compile(f"{_LETTER}+")
+_NOT_PLAINLY_SMALL = re.compile(f"[A-ZÀ-ÖØ-öø-ɏ](?<!{_LETTER}.){_LETTER}*")
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.!?:\n\"“(])\s*$")
 
 
@@ -42,7 +44,7 @@ class Names:
 
     def used_in(self, text: str) -> set[str]:
         """In lower case."""
-        words = {word.lower() for word in _WORD.findall(text) if word[0].isupper()}
+        words = {word.lower() for word in _NOT_PLAINLY_SMALL.findall(text) if word[0].isupper()}
         quoted = " ".join(part for part in text.split('"')[1::2] if part.istitle())
         found = (set(_capitalized(text)) - set(_WORD.findall(quoted.lower()))) | (words & self._known)
         content = self._plan.language.words.content
@@ -50,7 +52,16 @@ class Names:
         return {word for word in found - self._no_names if content(word)} | people
 
     def unsaid_in(self, text: str) -> set[str]:
+        # Most questions have no capital but those of said names and of their first word.
+        if not self._plan.bible.people and all(map(self._is_harmless, _NOT_PLAINLY_SMALL.findall(text))):
+            return set()
         return {name for name in self.used_in(text) if not self._is_said(name)}
+
+    def _is_harmless(self, word: str) -> bool:
+        word = word.lower()
+        return (
+            word in self._no_names or word in self._said_words or not self._plan.language.words.content(word)
+        )
 
     def _is_said(self, name: str) -> bool:
         # Of "Odile Marsh", any part will do here: each word with a capital is also a name of its own.
@@ -64,10 +75,10 @@ class Names:
 
     @cached_property
     def _said_words(self) -> frozenset[str]:
-        return frozenset(_WORD.findall(self._said_text))
+        return frozenset(_WORD.findall(" ".join(set(self._said_text.split()))))
 
 
 def _capitalized(text: str) -> Iterator[str]:
-    for word in _WORD.finditer(text):
+    for word in _NOT_PLAINLY_SMALL.finditer(text):
         if word[0].istitle() and not _OPENS_A_SENTENCE.search(text[max(0, word.start() - 4) : word.start()]):
             yield word[0].lower()

@@ -178,7 +178,7 @@ class Workbench:
             id=f"{kind}-{digest(kind, *subject)[:12]}",
             type=kind,
             source=source,
-            question=self.random(kind, *subject).choice(fitting),
+            question=self.random(kind, *subject).choice(fitting) if fitting[1:] else fitting[0],
             answer=None if is_adversarial else answer,
             adversarial_answer=answer if is_adversarial else None,
             evidence=tuple(map(self.transcript.dia_id, quotes)),

@@ -137,10 +137,12 @@ class _Account:
 
     def _judge(self, original: Question) -> Question | None:
         """The last verdict holds that was given on this wording, or on a correction of it that held."""
+        if original.id not in self._review.verdicts:
+            return original
         known = dict.fromkeys(_wordings_of(original), original)
         shown, outcome = original, None
         outdated = None
-        for verdict in self._review.verdicts.get(original.id, ()):
+        for verdict in self._review.verdicts[original.id]:
             seen = known.get(_wording(verdict.was.question, verdict.was.answer)) if verdict.was else shown
             if seen is None:
                 outdated = verdict, _REWORDED

@@ -49,7 +49,7 @@ def escape(text: str) -> str:
 
 def inert(text: str) -> str:
     """Make foreign text safe for a prompt: a model that copies it writes no placeholder."""
-    if "{" not in text and "}" not in text and not mentions_when(text):
+    if "}" not in text and not may_hold_markup(text):
         return text
     return re.sub(r"(\{(?=\{)|[{｛\[<](?=when[:：])|\}(?=\}))", r"\1 ", text, flags=re.IGNORECASE)
 
@@ -63,16 +63,22 @@ def mentions_when(text: str) -> bool:
     return "when" in text.lower()
 
 
+def may_hold_markup(text: str) -> bool:
+    """A quick look: False if the text has neither a placeholder nor an attempt at one."""
+    return "{" in text or mentions_when(text)
+
+
 def stray_markup(raw_text: str) -> list[str]:
     """What looks like an attempt at a placeholder, and is none."""
-    return _STRAY.findall(_MARKUP.sub("\n", raw_text))
+    text = _MARKUP.sub("\n", raw_text)
+    return _STRAY.findall(text) if may_hold_markup(text) else []
 
 
 def bare_placeholders(raw_text: str, event_ids: Container[str], quoted: str) -> list[str]:
     """Slips such as `when:sign-lease`, other than those that `stray_markup` finds."""
-    if not mentions_when(raw_text):
+    if not mentions_when(text := _MARKUP.sub("\n", raw_text)):
         return []
-    text = _STRAY.sub("\n", _MARKUP.sub("\n", raw_text))
+    text = _STRAY.sub("\n", text)
     slips = [match[0] for match in BARE.finditer(text) if is_slip(match, match["id"] in event_ids, quoted)]
     return slips + [slip for slip in _WITHOUT_ID.findall(text) if slip not in quoted]
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import combinations
 
 from loom_pipeline.checks.audit.sample_index import SampleIndex, quoted, without
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.formats.locomo_records import SampleQuestion, SampleTurn
+from loom_pipeline.languages.audit_cues import AuditCues
 from loom_pipeline.languages.date_mention import DateMention
 from loom_pipeline.languages.date_spans import Span
 from loom_pipeline.story.question import TEMPORAL
@@ -28,10 +30,25 @@ class _Dated:
     turn: SampleTurn
     day: date
     mentions: list[DateMention]
-    # It also says when in words that give no date: "a while ago", "for six years".
-    is_vague: bool
-    # It names a time of year that has no fixed days: "over the summer", "at Easter".
-    names_season: bool
+    cues: AuditCues
+
+    @cached_property
+    def is_vague(self) -> bool:
+        """It also says when in words that give no date: "a while ago", "for six years"."""
+        return bool(self.cues.vague_time.search(self._rest)) or self.names_duration or self.names_season
+
+    @cached_property
+    def names_duration(self) -> bool:
+        return bool(self.cues.duration.search(self._rest))
+
+    @cached_property
+    def names_season(self) -> bool:
+        """A time of year that has no fixed days: "over the summer", "at Easter"."""
+        return bool(self.cues.season.search(self._rest))
+
+    @property
+    def _rest(self) -> str:
+        return without(self.turn.text, self.mentions)
 
     @property
     def spans(self) -> list[Span]:
@@ -57,8 +74,7 @@ def check_dates(index: SampleIndex, question: SampleQuestion) -> Iterator[Findin
             message = f"The answer {quoted(answer)} does not fit the calendar: {fault.reason}."
             yield index.finding(_CODE, "error", message, question)
             return
-    named = [mention for mention in index.dates_in(question.question, days[0]) if not mention.is_relative]
-    asked = [m for m in named if not m.repeats] or [m for m in named if m.repeats == "yearly"]
+    asked = [] if question.category == TEMPORAL else _premises(index, question.question, days[0])
     is_interval = bool(cues.asks_interval.search(question.question))
     is_order = bool(cues.asks_earlier.search(question.question))
     if not (given or asked or is_interval or is_order):
@@ -77,21 +93,24 @@ def check_dates(index: SampleIndex, question: SampleQuestion) -> Iterator[Findin
         problem = _wrong_weekday(given[0], evidence) or _wrong_date(
             index, question, answer, given[0], evidence
         )
-    elif len(asked) == 1 and question.category != TEMPORAL:
+    elif len(asked) == 1:
         problem = _wrong_premise(index, question, asked[0], evidence)
     if problem:
         message = f"{problem}, but {'; '.join(each.describe() for each in evidence[:3])}."
         yield index.finding(_CODE, "warning", message, question, evidence[0].turn)
 
 
+def _premises(index: SampleIndex, question: str, day: date) -> list[DateMention]:
+    """The dates that a question takes for granted."""
+    named = [mention for mention in index.dates_in(question, day) if not mention.is_relative]
+    return [m for m in named if not m.repeats] or [m for m in named if m.repeats == "yearly"]
+
+
 def _read_turn(index: SampleIndex, turn: SampleTurn, day: date, titles: Iterable[str] = ()) -> _Dated:
     """`titles` are those that the question quotes. A turn may have them without quotation marks."""
     found = index.dates_in(turn.text, day)
     mentions = [each for each in found if each.readings and not any(each.text in title for title in titles)]
-    rest = without(turn.text, mentions)
-    is_vague = index.cues.vague_time.search(rest) or index.cues.duration.search(rest)
-    names_season = index.cues.season.search(rest)
-    return _Dated(turn, day, mentions, bool(is_vague or names_season), bool(names_season))
+    return _Dated(turn, day, mentions, index.cues)
 
 
 def _with_unit(index: SampleIndex, question: str, answer: str) -> str:
@@ -176,9 +195,7 @@ def _wrong_premise(
 def _wrong_interval(index: SampleIndex, answer: str, evidence: list[_Dated]) -> str | None:
     cues = index.cues
     lengths = list(cues.duration.finditer(answer))
-    is_stated = any(cues.duration.search(without(each.turn.text, each.mentions)) for each in evidence)
-    is_stated = is_stated or any(each.names_season and not each.mentions for each in evidence)
-    if len(lengths) != 1 or is_stated or len(evidence) == len(evidence[0].mentions) == 1:
+    if len(lengths) != 1 or len(evidence) == len(evidence[0].mentions) == 1:
         return None
     written, unit = lengths[0]["count"].lower(), cues.unit_days[lengths[0]["unit"].lower()]
     days = unit * (int(written) if written.isdigit() else cues.number_words[written])
@@ -191,6 +208,9 @@ def _wrong_interval(index: SampleIndex, answer: str, evidence: list[_Dated]) -> 
     # Rounding either way is fair, and news without a date may be some days old.
     slack = unit if all(each.mentions for each in evidence) else max(unit, _SLACK_DAYS + 1)
     if not ranges or any(least - slack < days < most + slack for least, most in ranges):
+        return None
+    # A turn may state the length itself.
+    if any(each.names_duration or (each.names_season and not each.mentions) for each in evidence):
         return None
     least, most = ranges[0]
     apart = f"{least} days" if least == most else f"{least} to {most} days"

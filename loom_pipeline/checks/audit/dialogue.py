@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from loom_pipeline.checks.audit.sample_index import SampleIndex, ids_of, quoted
+from loom_pipeline.checks.degeneracy import repeats_itself
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.checks.temporal import lint_text
 from loom_pipeline.formats.locomo_records import Sample, SampleTurn
@@ -11,7 +12,6 @@ from loom_pipeline.formats.locomo_records import Sample, SampleTurn
 # People do repeat short lines, and over months, longer ones too.
 _REPEAT_WORDS_IN_SESSION = 6
 _REPEAT_WORDS_ACROSS_SESSIONS = 12
-_LOOP_WORDS = 16
 _IDS_SHOWN = 5
 
 
@@ -33,8 +33,7 @@ def check_repetition(sample: Sample) -> Iterator[Finding]:
     sayings: dict[tuple[int | None, str], list[SampleTurn]] = defaultdict(list)
     for turn in sample.turns:
         words = sample.language.words.split(turn.text)
-        runs = list(zip(words, words[1:], words[2:], words[3:], strict=False))
-        if len(words) >= _LOOP_WORDS and len(set(runs)) * 3 <= len(runs):
+        if repeats_itself(words, 3):
             yield _warning("dialogue-repetition", f"The turn loops: {quoted(turn.text)}", sample, turn)
         elif len(words) >= _REPEAT_WORDS_IN_SESSION:
             scope = None if len(words) >= _REPEAT_WORDS_ACROSS_SESSIONS else turn.session

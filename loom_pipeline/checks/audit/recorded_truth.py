@@ -67,6 +67,8 @@ class RecordedTruth:
             return self._plan_fault(question, answer, days)
         if question.type == "when" and len(days) == 1 and events[0].precision in _PRECISIONS:
             right = time.answer(days[0], cast("Precision", events[0].precision))
+            if answer == right:
+                return None
             found = (self._index.language.dates.find(text, days[0]) for text in (answer, right))
             given, meant = ([mention.readings[:1] for mention in mentions] for mentions in found)
             return None if given == meant else f"the event is recorded as {right}"

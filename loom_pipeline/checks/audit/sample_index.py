@@ -32,6 +32,7 @@ class SampleIndex:
         self.turn_words = [self.words(turn.text_and_caption) for turn in sample.turns]
         self.names = SpeakerNames(sample.speaker_a, sample.speaker_b, self.cues)
         self.turn_ids = TurnIds([turn.dia_id for turn in sample.turns])
+        self._without_titles: dict[str, str] = {}
 
     @cached_property
     def cites_turns(self) -> bool:
@@ -112,9 +113,10 @@ class SampleIndex:
 
     def without_titles(self, text: str) -> str:
         """Titles, quotations and the numbers of a list are blanked, as they may look like dates."""
-        for pattern in (self.cues.title, self.cues.looks_like_time):
-            text = _blanked(pattern, text)
-        return without_list_numbers(text)
+        if text not in self._without_titles:
+            blanked = _blanked(self.cues.looks_like_time, _blanked(self.cues.title, text))
+            self._without_titles[text] = without_list_numbers(blanked)
+        return self._without_titles[text]
 
     def dates_in(self, text: str, day: date) -> list[DateMention]:
         return self.language.dates.find(self.without_titles(text), day)
@@ -164,8 +166,9 @@ def _irregular_forms(language: Language) -> dict[str, list[str]]:
 
 def without_list_numbers(text: str) -> str:
     """Within a line, "12." may as well end a sentence, so it takes a 1 and a 2 to make a list."""
-    is_list = {"1", "2"} <= {number[:-1] for number in _LIST_NUMBER.findall(text)}
-    return _blanked(_LIST_NUMBER if is_list else _NUMBERED_LINE, text)
+    if not (numbers := {number[:-1] for number in _LIST_NUMBER.findall(text)}):
+        return text
+    return _blanked(_LIST_NUMBER if {"1", "2"} <= numbers else _NUMBERED_LINE, text)
 
 
 def _blanked(pattern: re.Pattern[str], text: str) -> str:

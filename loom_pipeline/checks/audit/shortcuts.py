@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from loom_pipeline.checks.audit.speaker_names import SpeakerNames
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
 from loom_pipeline.languages.value_matching import spelling_key
+from loom_pipeline.languages.words import word_runs
 
 # The types that ask for a key's current value, all in the same words.
 _ABOUT_CURRENT_VALUES = ("update", "cascade", "corrected", "disputed", "lapsed", "forgotten")
@@ -35,13 +37,13 @@ def _wording_alone(samples: Sequence[Sample]) -> dict[str, Any]:
         for question in sample.questions:
             words = sample.language.words.split(names.removed_from(question.question))
             worded[question.is_adversarial].append(_phrases(words))
-    without, with_answer = (Counter(p for phrases in worded[kind] for p in phrases) for kind in (True, False))
+    without, with_answer = (Counter(chain.from_iterable(worded[kind])) for kind in (True, False))
     telling = {phrase: n for phrase, n in without.items() if n > _LEAST_QUESTIONS and not with_answer[phrase]}
     found = _share(not phrases.isdisjoint(telling) for phrases in worded[True])
-    false_alarms = _share(
-        any(without[phrase] >= _LEAST_QUESTIONS and with_answer[phrase] == 1 for phrase in phrases)
-        for phrases in worded[False]
-    )
+    misleading = {
+        phrase for phrase, n in without.items() if n >= _LEAST_QUESTIONS and with_answer[phrase] == 1
+    }
+    false_alarms = _share(not misleading.isdisjoint(phrases) for phrases in worded[False])
     both = found["of"] and false_alarms["of"]
     return {
         # The mean of the accuracy on each side, so that 0.5 is chance whatever the mix.
@@ -53,8 +55,7 @@ def _wording_alone(samples: Sequence[Sample]) -> dict[str, Any]:
 
 
 def _phrases(words: list[str]) -> _Phrases:
-    sizes = range(1, _LONGEST_PHRASE + 1)
-    return frozenset(tuple(words[at : at + size]) for size in sizes for at in range(len(words) - size + 1))
+    return frozenset(chain.from_iterable(word_runs(words, size) for size in range(1, _LONGEST_PHRASE + 1)))
 
 
 def _most_telling(telling: dict[tuple[str, ...], int], questions: list[_Phrases]) -> list[str]:

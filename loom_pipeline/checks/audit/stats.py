@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 from statistics import fmean, median
 from typing import Any
 
 from loom_pipeline.checks.audit.shortcuts import shortcut_scores
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
+from loom_pipeline.languages.words import word_runs
 from loom_pipeline.story.question import CATEGORY_NAMES, SINGLE_HOP
 
 _SESSION_SPANS = {"0": 0, "1": 1, "2-4": 4, "5-9": 9, "10-19": 19}
@@ -82,10 +84,8 @@ def _summarize(measures: Sequence[_Measures]) -> dict[str, Any]:
 
 
 def _distinct_share(texts: list[list[str]], size: int) -> float | None:
-    grams = Counter(
-        gram for words in texts for gram in zip(*(words[start:] for start in range(size)), strict=False)
-    )
-    return _ratio(len(grams), grams.total())
+    grams = set(chain.from_iterable(word_runs(words, size) for words in texts))
+    return _ratio(len(grams), sum(max(len(words) - size + 1, 0) for words in texts))
 
 
 def _span(places: list[int]) -> int:

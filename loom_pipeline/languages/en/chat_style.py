@@ -38,12 +38,14 @@ class EnglishChat:
 
     def is_foreign(self, text: str, borrowed: str) -> bool:
         borrowed = borrowed.lower()
-        other_script = [
-            letter for letter in _NON_LATIN_LETTER.findall(text.lower()) if letter not in borrowed
-        ]
-        if len(other_script) > 2 * WORDS.weight(text) + 3:
-            return True
+        if not text.isascii():
+            other_script = [each for each in _NON_LATIN_LETTER.findall(text.lower()) if each not in borrowed]
+            if len(other_script) > 2 * WORDS.weight(text) + 3:
+                return True
         words = WORDS.split(text)
+        # Most turns are plainly English, whatever they borrow.
+        if len(_TELLTALES.intersection(words)) * 20 >= len(words):
+            return False
         known = set(WORDS.split(borrowed))
         own = sum(word.isalpha() and word not in known for word in words)
         telltales = sum(word.partition("'")[0] in _TELLTALES or word.endswith("n't") for word in words)

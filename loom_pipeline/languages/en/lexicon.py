@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 from types import ModuleType
-from typing import cast
 
 
 def words(text: str) -> frozenset[str]:
@@ -119,7 +118,7 @@ _SINGULARS_IN_S = words("series species lens gas canvas diabetes maths")
 @lru_cache(maxsize=50_000)
 def classes(word: str) -> dict[str, tuple[str, ...]]:
     """The word's lemmas by part of speech; empty for a word that the dictionary lacks."""
-    return dict(_dictionary().getAllLemmas(word))
+    return dict(_dictionary().lemmas(word))
 
 
 @lru_cache(maxsize=50_000)
@@ -139,12 +138,13 @@ def guess_lemma(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes", "zzes", "oes")) else word[:-1]
 
 
+@lru_cache(maxsize=50_000)
 def past_of(lemma: str, following: str = "") -> str:
     if lemma == "lie" and following in ("to", "about"):
         return "lied"
     if lemma in _PASTS:
         return _PASTS[lemma]
-    if forms := _dictionary().getAllInflections(lemma, "VERB").get("VBD"):
+    if forms := _dictionary().past_forms(lemma):
         return str(forms[0])
     if lemma.endswith("y") and lemma[-2:-1] not in "aeiou":
         return lemma[:-1] + "ied"
@@ -153,8 +153,8 @@ def past_of(lemma: str, following: str = "") -> str:
 
 @lru_cache(maxsize=50_000)
 def is_past(word: str) -> bool:
-    forms = (_dictionary().getAllInflections(lemma, "VERB") for lemma in classes(word).get("VERB", ()))
-    return any(word in each.get("VBD", ()) for each in forms) or (not classes(word) and word.endswith("ed"))
+    forms = map(_dictionary().past_forms, classes(word).get("VERB", ()))
+    return any(word in each for each in forms) or (not classes(word) and word.endswith("ed"))
 
 
 def is_base_verb(word: str) -> bool:
@@ -181,6 +181,6 @@ def is_plural(word: str) -> bool:
 
 def _dictionary() -> ModuleType:
     # It is slow to load, and many commands never need it.
-    import lemminflect
+    from loom_pipeline.languages.en import dictionary
 
-    return cast("ModuleType", lemminflect)
+    return dictionary

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import dropwhile
 
 from loom_pipeline.languages.en.lexicon import MEN, WOMEN, is_plural, past_of
@@ -80,6 +81,8 @@ class Clause:
         return f"{helper} {self.subject} {self.predicate()}"
 
 
+# Many questions are about one title or topic.
+@lru_cache(maxsize=4096)
 def read_clause(text: str, cast: Cast, *, has_verb: bool = False) -> Clause | None:
     """One plain sentence as subject, verb and the rest. `has_verb`: it cannot be a noun phrase."""
     if _NOT_ONE_CLAUSE.search(text) or len(SENTENCES.split(text)) > 1:
@@ -122,6 +125,7 @@ def invert_relative(text: str, cast: Cast, past: bool) -> str | None:
     return clause.inverted(past) if clause else None
 
 
+@lru_cache(maxsize=4096)
 def split_relative(topic: str, cast: Cast) -> tuple[str, str, str] | None:
     """ "the car (that) Ines drives" gives "car", the relative word or nothing, and "Ines drives"."""
     if match := re.fullmatch(r"the (.+?),? (that|which|where|who|whom) (.+)", topic):
@@ -147,6 +151,7 @@ def is_noun_phrase(text: str, cast: Cast) -> bool:
     return no_verb and len(head) <= 4 and set(follower) <= _PREPOSITIONS and not set(words) & set(_BE)
 
 
+@lru_cache(maxsize=4096)
 def head_noun(phrase: str, cast: Cast) -> str:
     return _head_phrase(phrase.split() or [""], cast)[-1].lower().strip(",")
 

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -28,16 +29,29 @@ class EnglishWords:
 
     def search_terms(self, text: str) -> list[str]:
         """As the bm25s library makes them, so that the baseline compares with other people's."""
-        return list(filter(None, map(_term_stem, _TERM.findall(text.lower()))))
+        return list(chain.from_iterable(map(_terms_in, text.lower().split())))
 
     def weight(self, text: str) -> int:
         return len(_LATIN_WORD.findall(text))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32_768)
 def _words(text: str) -> tuple[str, ...]:
-    """Each check of a session splits the same few texts."""
-    return tuple(_WORD.findall(text.lower().replace("’", "'")))
+    """The gates, the questions and the audit split the same texts."""
+    return tuple(chain.from_iterable(map(_words_in, text.lower().split())))
+
+
+@lru_cache(maxsize=50_000)
+def _words_in(piece: str) -> tuple[str, ...]:
+    """`piece` stands between two spaces. The same ones come again and again, and then share their words."""
+    return tuple(_WORD.findall(piece.replace("’", "'")))
+
+
+@lru_cache(maxsize=50_000)
+def _terms_in(piece: str) -> tuple[str, ...]:
+    from bm25s.stopwords import STOPWORDS_EN
+
+    return tuple(_stem(word) for word in _TERM.findall(piece) if word not in STOPWORDS_EN)
 
 
 @lru_cache(maxsize=50_000)
@@ -46,13 +60,6 @@ def _content_stem(word: str) -> str:
     if ending == "t" or (head in STOP_WORDS and len(ending) <= 2):
         return ""
     return _stem(word)
-
-
-@lru_cache(maxsize=50_000)
-def _term_stem(word: str) -> str:
-    from bm25s.stopwords import STOPWORDS_EN
-
-    return "" if word in STOPWORDS_EN else _stem(word)
 
 
 def _stem(word: str) -> str:

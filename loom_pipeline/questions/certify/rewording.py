@@ -32,7 +32,8 @@ class _Wordings(Record):
 def with_earlier_wordings(candidate: Candidate, store: RecordStore) -> Candidate:
     """A reviewer may have seen any model's wording, whatever this run's settings are."""
     question = candidate.question
-    stored = store.get(_KIND, question.id, _Wordings) or _Wordings()
+    if not (stored := store.get(_KIND, question.id, _Wordings)):
+        return candidate
     own = [text for text, source in stored.made_from.items() if source in question.other_wordings]
     return candidate.updated(other_wordings=(*question.other_wordings, *own)) if own else candidate
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 
 from loom_pipeline.languages.date_mention import DateMention, Form, scan
 from loom_pipeline.languages.date_reading import DateReading
@@ -13,22 +14,24 @@ from loom_pipeline.languages.en.date_reading import (
     same_time,
 )
 from loom_pipeline.languages.en.date_reading.grammar import GRAMMAR
-from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, UNIT, WEEKDAY
+from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, ORDINAL, SEASON, UNIT, WEEKDAY
 from loom_pipeline.languages.en.sentences import RULES as SENTENCES
 from loom_pipeline.languages.folded_text import FoldedText
 
-_CALENDAR_WORD = re.compile(
-    rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|hump day|weekend|of the month)"
+_CALENDAR_WORD = re.compile(rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|weekend)")
+_CALENDAR_PHRASE = re.compile(r"hump day(?<=\bhump day)|of the month(?<=\bof the month)")
+# Each group of forms is tried only on text whose words hold all of its cues.
+_CUED_FORMS: tuple[tuple[set[str], tuple[Form, ...]], ...] = (
+    ({r"\d[-/.]\d"}, calendar_forms.DIGIT_FORMS),
+    ({r"\d{4}"}, (calendar_forms.YEAR_ALONE,)),
+    ({SEASON}, (calendar_forms.SEASON_FORM,)),
+    ({MONTH}, calendar_forms.MONTH_FORMS),
+    ({r"\d|day,?\*the", ORDINAL}, (calendar_forms.DAY_ALONE,)),
+    ({WEEKDAY}, (relative_forms.WEEKDAY_FORM,)),
+    ({rf"{UNIT}s?\b"}, relative_forms.COUNTED_FORMS),
+    ({"day|night|tomorrow|tmr|this|last|next|other"}, relative_forms.DAY_FORMS),
 )
-# Each group of forms is tried only on text that holds its cue.
-_CUED_FORMS: tuple[tuple[re.Pattern[str], tuple[Form, ...]], ...] = (
-    (re.compile(r"\d|year"), calendar_forms.NUMBERED_FORMS),
-    (re.compile(MONTH), calendar_forms.MONTH_FORMS),
-    (re.compile(r"\d|day,? the"), (calendar_forms.DAY_ALONE,)),
-    (re.compile(WEEKDAY), (relative_forms.WEEKDAY_FORM,)),
-    (re.compile(UNIT), relative_forms.COUNTED_FORMS),
-    (re.compile("day|night|tomorrow|tmr|this|last|next|other"), relative_forms.DAY_FORMS),
-)
+_CUES = [re.compile(cue) for cues, _ in _CUED_FORMS for cue in cues]
 
 
 class EnglishDates(DateReading):
@@ -40,12 +43,27 @@ class EnglishDates(DateReading):
     is_excused = staticmethod(assertions.is_excused)
     is_long_ago = staticmethod(assertions.is_long_ago)
 
-    def may_hold_fault(self, passage: FoldedText) -> bool:
-        return bool(_CALENDAR_WORD.search(passage.folded))
+    def may_hold_fault(self, folded: str) -> bool:
+        return any(map(_is_calendar_word, folded.split())) or bool(_CALENDAR_PHRASE.search(folded))
 
     def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
-        forms = [form for cue, forms in _CUED_FORMS if cue.search(passage.folded) for form in forms]
+        # One cue is two words. Folded text has no asterisk of its own.
+        words = passage.folded.replace("day the", "day*the").replace("day, the", "day,*the").split()
+        if not (held := set().union(*filter(None, map(_cues_in, words)))):
+            return []
+        forms = [form for cues, forms in _CUED_FORMS if cues <= held for form in forms]
         return relative_forms.with_anchors(passage, scan(forms, passage, said_on))
+
+
+# These patterns are slow over a whole text, and the same words come again and again.
+@lru_cache(maxsize=50_000)
+def _is_calendar_word(word: str) -> bool:
+    return bool(_CALENDAR_WORD.search(word))
+
+
+@lru_cache(maxsize=50_000)
+def _cues_in(word: str) -> tuple[str, ...]:
+    return tuple(cue.pattern for cue in _CUES if cue.search(word))
 
 
 RULES = EnglishDates()

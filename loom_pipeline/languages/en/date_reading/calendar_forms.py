@@ -175,7 +175,7 @@ def _year(match: re.Match[str], said_on: date) -> int | None:
 
 
 _NO_MORE_DIGITS = r"(?![\w/]|[-.]\d)"
-NUMBERED_FORMS: tuple[Form, ...] = (
+DIGIT_FORMS: tuple[Form, ...] = (
     (re.compile(r"(?<![\w/.-])([12]\d{3})([-/.])(\d\d?)\2(\d\d?)(?![\d/]|[-.]\d)"), _year_first),
     (
         re.compile(
@@ -184,9 +184,9 @@ NUMBERED_FORMS: tuple[Form, ...] = (
         ),
         _digits,
     ),
-    (pattern(rf"(?<![\w$£€/.-])(?:1[89]|2[01])\d\d(?!\w|{MEASURE})"), _year_alone),
-    (pattern(rf"\b(?:the )?(?P<season>{SEASON}),? (?:of )?{_YEAR}"), _season),
 )
+YEAR_ALONE: Form = (pattern(rf"(?<![\w$£€/.-])(?:1[89]|2[01])\d\d(?!\w|{MEASURE})"), _year_alone)
+SEASON_FORM: Form = (pattern(rf"\b(?:the )?(?P<season>{SEASON}),? (?:of )?{_YEAR}"), _season)
 DAY_ALONE: Form = (
     pattern(rf"\b(?:the )?(?P<day>{ORDINAL})\b(?: (?:of )?(?P<shift>last|this|next) month\b)?"),
     _day_alone,

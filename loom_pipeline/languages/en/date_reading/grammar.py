@@ -1,6 +1,8 @@
 """English clauses: tense, subject, and the words that name an event."""
 
 import re
+from functools import lru_cache
+from itertools import chain
 
 from loom_pipeline.languages.clause_grammar import ClauseGrammar
 from loom_pipeline.languages.en.lexicon import IRREGULAR_VERBS
@@ -37,9 +39,13 @@ _STILL_TO_COME = "(?:starting|due|ending|effective|ready|opening|arriving)(?: on
 
 
 def _keywords(text: str) -> list[str]:
-    words = (re.sub(r"'(?:s|ll|ve|re|d|m)$", "", word) for word in WORDS.split(text))
-    stems = WORDS.content(" ".join(_PRESENT_OF.get(word, word) for word in words))
-    return [stem for stem in stems if stem not in _LIGHT]
+    return list(chain.from_iterable(map(_keywords_of_word, WORDS.split(text))))
+
+
+@lru_cache(maxsize=50_000)
+def _keywords_of_word(word: str) -> tuple[str, ...]:
+    word = re.sub(r"'(?:s|ll|ve|re|d|m)$", "", word)
+    return tuple(stem for stem in WORDS.content(_PRESENT_OF.get(word, word)) if stem not in _LIGHT)
 
 
 def _actions(text: str) -> set[str]:

@@ -41,8 +41,8 @@ class ChineseDates(DateReading):
     grammar = GRAMMAR
     sentences = SENTENCES
 
-    def may_hold_fault(self, passage: FoldedText) -> bool:
-        return bool(_CALENDAR_WORD.search(passage.folded))
+    def may_hold_fault(self, folded: str) -> bool:
+        return bool(_CALENDAR_WORD.search(folded))
 
     def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
         return scan(FORMS, passage, said_on)
