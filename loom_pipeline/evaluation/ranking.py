@@ -2,7 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from loom_pipeline.languages import Language
 # The constant of the paper that introduced reciprocal rank fusion, which search engines keep.
 _FUSION_OFFSET = 60
 _STRETCHES = 8
+_TERMS_KEPT = 256
 
 
 class Bm25:
@@ -27,12 +29,34 @@ class Bm25:
         self._index = bm25s.BM25() if any(corpus) else None
         if self._index is not None:
             self._index.index(corpus, show_progress=False)
+        self._size = len(texts)
+        # Queries share their commonest terms, and those are the slowest to score.
+        self._scores_of = lru_cache(_TERMS_KEPT)(self._score_term)
 
     def top(self, query: str, k: int, *, matching_only: bool = False) -> list[int]:
         if self._index is None:
             return []
-        scores = self._index.get_scores_from_ids(self._index.get_tokens_ids(self._terms(query)))
+        scores = self._scores(query)
         return [place for place in best_places(scores, k) if scores[place] > 0 or not matching_only]
+
+    def count_in_top(self, query: str, k: int, places: Iterable[int]) -> int:
+        """How many of those places `top` would give, without finding the others."""
+        if self._index is None:
+            return 0
+        scores, count = self._scores(query), np.count_nonzero
+        return sum(
+            bool(count(scores[:at] >= scores[at]) + count(scores[at:] > scores[at]) < k) for at in places
+        )
+
+    def _scores(self, query: str) -> Any:
+        scores = np.zeros(self._size, np.float32)
+        for term in self._terms(query):
+            scores += self._scores_of(term)
+        return scores
+
+    def _score_term(self, term: str) -> Any:
+        assert self._index is not None
+        return self._index.get_scores_from_ids(self._index.get_tokens_ids([term]))
 
 
 def best_places(scores: Any, k: int) -> list[int]:

@@ -161,7 +161,7 @@ def bm25_recalls(sample: Sample, top_k: int) -> list[float]:
     recalls = []
     for question in sample.questions:
         if evidence := {turn.position for turn in sample.evidence_turns(question)}:
-            recalls.append(len(evidence.intersection(index.top(question.question, top_k))) / len(evidence))
+            recalls.append(index.count_in_top(question.question, top_k, evidence) / len(evidence))
     return recalls
 
 
