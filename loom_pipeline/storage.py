@@ -75,4 +75,4 @@ class RecordStore:
         return sorted(path.stem for path in (self.folder / kind).glob("*.json"))
 
     def path(self, kind: str, key: str) -> Path:
-        return self.folder / kind / f"{key}.json"
+        return self.folder.joinpath(kind, f"{key}.json")

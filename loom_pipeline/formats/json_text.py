@@ -15,6 +15,6 @@ def dump_json(value: object, indent: int | None = None) -> str:
         text = to_json(value, indent=indent, inf_nan_mode="null").decode()
     except PydanticSerializationError:
         return dump_json(json.loads(without_surrogates(json.dumps(value, ensure_ascii=False))), indent)
-    for character in _LINE_BREAKS:
+    for character in () if text.isascii() else _LINE_BREAKS:
         text = text.replace(character, f"\\u{ord(character):04x}")
     return text

@@ -27,4 +27,4 @@ def as_object(value: object) -> dict[str, Any]:
 
 def first_key(entry: Mapping[str, Any], keys: Sequence[str]) -> str:
     """Of several names for one thing, the one that `entry` uses; else the usual one, which comes first."""
-    return next((key for key in keys if key in entry), keys[0])
+    return next(filter(entry.__contains__, keys), keys[0])

@@ -2,8 +2,10 @@
 
 import json
 import os
+import stat
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -15,6 +17,7 @@ from loom_pipeline.storage import TEMPORARY_SUFFIX, write_atomically
 
 LIST_NAME = ".loom-files.json"
 FORMAT_VERSION = 1
+_RESERVED_NAMES = frozenset({"", ".", "..", LIST_NAME, LOCK_NAME})
 
 Content = str | Iterable[str]
 
@@ -96,12 +99,7 @@ class OutputFolder:
     def _read_list(self) -> _FileList:
         path = self.root / LIST_NAME
         try:
-            content = json.loads(path.read_bytes())
-            if content["format_version"] > FORMAT_VERSION:
-                raise InputError(
-                    f"{self.root} was written by a newer Loom. Upgrade, or choose another --out."
-                )
-            listed = _FileList.model_validate(content)
+            return _parse_list(path.read_bytes(), self.root)
         except (FileNotFoundError, NotADirectoryError):
             return _FileList()
         except (ValueError, KeyError, TypeError, RecursionError, ValidationError) as error:
@@ -109,8 +107,6 @@ class OutputFolder:
                 f"{path} is damaged, so Loom cannot tell its own files from yours. "
                 "Move that folder away, or choose another --out."
             ) from error
-        listed.groups = {group: list(filter(_is_plain, paths)) for group, paths in listed.groups.items()}
-        return listed
 
     def _record(self, listed: _FileList, group: str, paths: set[str], unfinished: bool) -> _FileList:
         groups = {name: set(others) - paths for name, others in listed.groups.items()} | {group: paths}
@@ -140,7 +136,7 @@ class OutputFolder:
                     f"{obstacle} is a file, or a link that leads out of {self.root}, where Loom needs a "
                     "folder. Move it away, or choose another --out."
                 )
-            if not os.path.lexists(target) or (path in owned and _is_regular(target)):
+            if (path in owned and _is_regular(target)) or not os.path.lexists(target):
                 writable.append(path)
             elif not (isinstance(paths, Mapping) and target.is_file() and _holds(target, paths[path])):
                 foreign.append(target)
@@ -187,6 +183,17 @@ class OutputFolder:
             ) from error
 
 
+@lru_cache(maxsize=4)
+def _parse_list(data: bytes, root: Path) -> _FileList:
+    """A run asks for the same long list again and again. No caller changes it."""
+    content = json.loads(data)
+    if content["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{root} was written by a newer Loom. Upgrade, or choose another --out.")
+    listed = _FileList.model_validate(content)
+    listed.groups = {group: list(filter(_is_plain, paths)) for group, paths in listed.groups.items()}
+    return listed
+
+
 class _Folders:
     """Looks at each folder under a root once, however many files it holds."""
 
@@ -202,13 +209,13 @@ class _Folders:
         return self._obstacles[folder]
 
     def _inspect(self, place: Path) -> Path | None:
-        if not os.path.lexists(place):
+        try:
+            if stat.S_ISDIR(place.lstat().st_mode):
+                return None
+        except OSError:
             return None
-        if not place.is_dir() or (
-            place.is_symlink() and not place.resolve().is_relative_to(self._root.resolve())
-        ):
-            return place
-        return None
+        is_inner_link = place.is_dir() and place.resolve().is_relative_to(self._root.resolve())
+        return None if is_inner_link else place
 
 
 class _Unchanged(Exception):
@@ -248,7 +255,10 @@ def _continues_with(file: BinaryIO, chunk: str) -> bool:
 
 
 def _is_regular(target: Path) -> bool:
-    return target.is_file() and not target.is_symlink()
+    try:
+        return stat.S_ISREG(target.lstat().st_mode)
+    except OSError:
+        return False
 
 
 def _is_plain(path: str) -> bool:
@@ -256,7 +266,8 @@ def _is_plain(path: str) -> bool:
     parts = path.split("/")
     return (
         path.isprintable()
-        and not any(character in path for character in "\\:")
+        and "\\" not in path
+        and ":" not in path
         and len(parts) <= 32
-        and all(part not in ("", ".", "..", LIST_NAME, LOCK_NAME) for part in parts)
+        and _RESERVED_NAMES.isdisjoint(parts)
     )

@@ -72,7 +72,7 @@ def _question(qa_index: int, qa: Mapping[str, Any]) -> dict[str, object]:
         "evidence": qa["evidence"],
         "quotes": qa["quotes"],
         "fact": qa.get("fact", ""),
-        **{key: dump_json(qa.get(key, [])) for key in _LISTS_AS_TEXT},
+        **{key: dump_json(qa[key]) if key in qa else "[]" for key in _LISTS_AS_TEXT},
         "certified": qa.get("certified", False),
         "review": qa.get("review", ""),
     }

@@ -60,5 +60,5 @@ class StoryOutput:
         folder = OutputFolder(self.options.folder_of(self.source.name))
         # The card lists every file, so it depends on them all.
         files = folder.files(None if stage == "card" else stage)
-        written = files_state(folder.root / path for path in files)
+        written = files_state(f"{folder.root}/{path}" for path in files)
         return digest(key, self.source.name, self.options.official, self.options.is_one_story, written)

@@ -1,6 +1,8 @@
 """A session, as written (`RawTurn`), as analyzed (`Analysis`) and as published (`Session`)."""
 
 from datetime import datetime
+from functools import partial
+from operator import eq
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
@@ -18,7 +20,7 @@ CURRENT_EDITION = 2
 
 def _added(default: object) -> Any:
     """A field that the first release lacked. Dumps omit its default, so stored records keep their digests."""
-    return Field(default=default, exclude_if=lambda value: value == default)
+    return Field(default=default, exclude_if=partial(eq, default))
 
 
 class Record(BaseModel):

@@ -15,6 +15,8 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 def plain(text: str) -> str:
     """Trimmed, with LF line ends and no control characters."""
+    if text.isprintable():
+        return text.strip()
     return _UNPRINTABLE.sub(" ", without_surrogates(re.sub("\r\n?", "\n", text))).strip()
 
 
@@ -29,7 +31,8 @@ def one_line(text: str) -> str:
 
 def bullet(text: str) -> str:
     """One line in which the kernel finds no separator, and none of the fields that follow a bullet's text."""
-    return _FIELD.sub(r"\1,", re.sub("-{3,}", "–", one_line(text)))
+    text = re.sub("-{3,}", "–", one_line(text))
+    return _FIELD.sub(r"\1,", text) if ":" in text else text
 
 
 def normal_tag(tag: str) -> str:
