@@ -5,7 +5,7 @@ from pathlib import Path
 
 from loom_pipeline.checks.finding import errors_in
 from loom_pipeline.checks.session import SessionChecker
-from loom_pipeline.generation.draft import DraftWriter
+from loom_pipeline.generation.draft.writer import DraftWriter
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.hashing import digest
 from loom_pipeline.story.bible import SettingChoices

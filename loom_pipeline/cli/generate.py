@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import os
 from typing import TYPE_CHECKING
 
 from loom_pipeline.cli.story_command import story_command
@@ -14,6 +16,10 @@ if TYPE_CHECKING:
 @story_command
 def generate(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
     """Turn story bibles into chat sessions and questions. A rerun writes only what has changed."""
+    # Nearly all that a run makes lasts to its end, so looking for garbage among it finds little.
+    gc.set_threshold(2_000_000)
+    # Or NumPy's import starts a busy thread for each core, for matrix work that this command never does.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from loom_pipeline.cli.story_run import run_generate
 
     run_generate(sources, options, as_json)

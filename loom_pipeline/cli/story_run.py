@@ -4,6 +4,7 @@ import json
 import logging
 import uuid
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from loom_pipeline.cli.planning import opened_stories, warn_of_surprises
@@ -67,7 +68,8 @@ def _run_stories(
     pipelines: Sequence[StoryPipeline], to_write: int, batch: str
 ) -> tuple[list[Outcome], Usage]:
     home, options = pipelines[0].home, pipelines[0].options
-    with open_instance(home):
+    # A new home gets its databases here, and not from several processes at once.
+    with nullcontext() if home.exists else open_instance(home):
         budget = join_budget(home, batch, options)
     pool = StoryPool(pipelines)
     with (

@@ -6,7 +6,7 @@ from statistics import median
 
 from loom_pipeline.generation.model_writer import estimate_session_tokens
 from loom_pipeline.pipeline.freshness import SessionState, Survey
-from loom_pipeline.pipeline.gated import Release
+from loom_pipeline.pipeline.gated import Outline
 from loom_pipeline.pipeline.options import RunOptions
 from loom_pipeline.pipeline.session_work import outdated_summaries
 from loom_pipeline.pipeline.story import Story
@@ -34,7 +34,7 @@ class Forecast:
     costs: Mapping[int, float] = field(default_factory=dict)
 
 
-def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Release | None) -> Forecast:
+def forecast_story(story: Story, survey: Survey, options: RunOptions, last: Outline | None) -> Forecast:
     selected = story.selected_indexes(options.slice)
     rewritten = {state.brief.index for state in survey.states if options.force or state.needs == "transcript"}
     if options.cascade:
@@ -59,9 +59,9 @@ def _cascade(story: Story, survey: Survey, rewritten: set[int]) -> set[int]:
     return {index for index in event_sessions if index >= first}
 
 
-def _seen_thinking(story: Story, survey: Survey, last: Release | None) -> int | None:
+def _seen_thinking(story: Story, survey: Survey, last: Outline | None) -> int | None:
     """The output that a call of this model was billed beyond its text. None if nothing shows it yet."""
-    if last and last.sessions.corpus.settings.reasoning != story.choices.provider.reasoning:
+    if last and last.settings.reasoning != story.choices.provider.reasoning:
         return None
     takes = [state.take for state in survey.states if state.take and state.take.usage.calls]
     unseen = [
@@ -88,14 +88,13 @@ def _session_cost(story: Story, state: SessionState, rewritten: bool, thinking: 
 
 
 def _question_cost(
-    story: Story, survey: Survey, to_write: list[SessionState], last: Release | None, thinking: int | None
+    story: Story, survey: Survey, to_write: list[SessionState], last: Outline | None, thinking: int | None
 ) -> float:
     """Questions are paid for again only where their sessions changed. None is drawn from filler."""
     changed, total = (sum(not state.brief.is_filler for state in each) for each in (to_write, survey.states))
-    settings = last.sessions.corpus.settings if last else None
+    settings = last.settings if last else None
     if last:
         # Where a session is gone, other turns take the place of its own in the checks of questions.
-        published = sum(not session.is_filler for session in last.sessions.corpus.sessions)
-        changed = min(max(changed, published - total), total)
+        changed = min(max(changed, last.event_sessions - total), total)
     calls, tokens_in, tokens_out = estimate_question_calls(story.plan, settings, changed / total)
     return estimate_cost(story.choices.provider, tokens_in, tokens_out, calls=calls, thinking_tokens=thinking)

@@ -14,6 +14,7 @@ from loom_pipeline.questions.build import QuestionSet
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.session import Record
+from loom_pipeline.story.settings import Settings
 
 # Between two objects of a JSON list.
 _JOINT = "},{"
@@ -46,6 +47,18 @@ class Release(Record):
         """Under the story's present name, which is its sample's id."""
         corpus = self.sessions.corpus.model_copy(update={"name": name})
         return self.model_copy(update={"sessions": self.sessions.model_copy(update={"corpus": corpus})})
+
+
+class Outline(Record):
+    """What a forecast needs of a release. It is stored beside it, which spares reading the whole."""
+
+    settings: Settings
+    event_sessions: int
+
+    @classmethod
+    def of(cls, release: Release) -> "Outline":
+        corpus = release.sessions.corpus
+        return cls(settings=corpus.settings, event_sessions=sum(not s.is_filler for s in corpus.sessions))
 
 
 GatedT = TypeVar("GatedT", GatedCorpus, Release)
@@ -83,6 +96,8 @@ def store_gated(store: RecordStore, record: GatedCorpus | Release) -> str:
     stored = _Stored(parts=tuple(keys), indexes=tuple(session.index for session in corpus.sessions))
     key = digest(stored)
     store.put("gated", key, stored)
+    if isinstance(record, Release):
+        store.put("outlines", key, Outline.of(record))
     _hold(store.path("gated", key), record)
     return key
 
@@ -96,6 +111,13 @@ def load_gated(store: RecordStore, key: str, shape: type[GatedT]) -> GatedT | No
         return None
     _hold(path, record)
     return record
+
+
+def load_outline(store: RecordStore, key: str) -> Outline | None:
+    if store.path("gated", key).exists() and (outline := store.get("outlines", key, Outline)):
+        return outline
+    release = load_gated(store, key, Release)
+    return Outline.of(release) if release else None
 
 
 def _hold(path: Path, record: GatedCorpus | Release) -> None:

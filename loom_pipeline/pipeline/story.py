@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.errors import InputError
-from loom_pipeline.generation.draft import DraftWriter
 from loom_pipeline.generation.imported_filler import ChosenChats
 from loom_pipeline.generation.sizing import fill_story
 from loom_pipeline.pipeline.choices import Choices, Remembered, StoryFlags, resolve_choices
@@ -19,6 +19,9 @@ from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.discovery import StorySource
 from loom_pipeline.story.loading import LoadedBible, load_bible
 from loom_pipeline.timeline.plan import StoryPlan, plan_story
+
+if TYPE_CHECKING:
+    from loom_pipeline.generation.draft.writer import DraftWriter
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,10 @@ class Story:
         return writer_identity(self.choices)
 
     @cached_property
-    def draft_writer(self) -> DraftWriter:
+    def draft_writer(self) -> "DraftWriter":
+        # Its rules are slow to load, and a model's run needs none.
+        from loom_pipeline.generation.draft.writer import DraftWriter
+
         return DraftWriter(self.plan)
 
     def refuse_unwritable(self) -> None:

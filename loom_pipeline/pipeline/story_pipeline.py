@@ -17,7 +17,7 @@ from loom_pipeline.pipeline.dataset_record import read_record
 from loom_pipeline.pipeline.failures import explain_failures, explain_not_current, list_reasons
 from loom_pipeline.pipeline.forecast import Forecast, forecast_story
 from loom_pipeline.pipeline.freshness import SESSION_STAGES, Survey, survey_story
-from loom_pipeline.pipeline.gated import GatedCorpus, Release, load_gated, store_gated
+from loom_pipeline.pipeline.gated import GatedCorpus, Release, load_gated, load_outline, store_gated
 from loom_pipeline.pipeline.gathering import gather_corpus
 from loom_pipeline.pipeline.home import Home, dagster_prefix
 from loom_pipeline.pipeline.locks import exclusively
@@ -109,7 +109,8 @@ class StoryPipeline:
         """Without `in_full`, a settled story is not surveyed."""
         if not in_full and self.is_settled:
             return Forecast(self.story, None, (), 0.0)
-        return forecast_story(self.story, self.survey, self.options, self.last_release())
+        last = load_outline(self.origin.store, self.origin.last_release())
+        return forecast_story(self.story, self.survey, self.options, last)
 
     # Stages
 

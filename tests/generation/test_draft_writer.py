@@ -9,8 +9,8 @@ import pytest
 from loom_pipeline.checks.facts import confirming_turns
 from loom_pipeline.checks.values import ValueFinder
 from loom_pipeline.errors import InputError
-from loom_pipeline.generation.draft import DraftWriter
 from loom_pipeline.generation.draft.mood import read_news
+from loom_pipeline.generation.draft.writer import DraftWriter
 from loom_pipeline.generation.writer import Assignment, Continuity
 from tests.sample_corpus import draft_corpus, draft_plan, draft_sessions
 

@@ -7,7 +7,7 @@ import pytest
 
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.checks.statements import confirming_spans, recalling_spans, spoiled_keys
-from loom_pipeline.generation.draft import DraftWriter
+from loom_pipeline.generation.draft.writer import DraftWriter
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.story.bible import Condition, Fact, Person
 from loom_pipeline.story.session import Session

@@ -1,6 +1,7 @@
 """Only stale sessions are paid for. Calls are counted at the server."""
 
 import json
+import shutil
 
 from tests.model_server import Fault
 
@@ -27,6 +28,24 @@ def test_edits_to_a_36_session_story_cost_only_the_sessions_they_touch(story, lo
     assert story.unfinished() == {}
     story.generate()
     assert (story.calls, loom.snapshot()) == (0, original)
+
+
+def test_after_an_edit_the_output_is_that_of_a_home_with_only_the_paid_text(story, loom):
+    story.create(6, facts=True)
+    story.generate()
+    story.events[1]["detail"] = "The lid sticks."
+    next(event for event in story.events[2:] if event.get("facts"))["facts"][0]["value"] = "99 euros"
+    story.save()
+    story.generate()
+    edited = loom.snapshot()
+    assert story.calls >= 4 and b"99 euros" in edited["locomo.json"]
+
+    [store] = loom.folder.glob("*/loom/stories/life")
+    for worked_out in ("gated", "parts", "outlines", "results"):
+        shutil.rmtree(store / worked_out)
+    shutil.rmtree(loom.folder / "out")
+    story.generate()
+    assert (story.calls, loom.snapshot()) == (0, edited)
 
 
 def test_shifted_indexes_cost_nothing(story, loom):

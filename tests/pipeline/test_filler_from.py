@@ -7,7 +7,7 @@ from loom_pipeline.checks.screening import ChatScreen
 from loom_pipeline.checks.session import SessionChecker
 from loom_pipeline.errors import InputError
 from loom_pipeline.formats.chat_logs import read_chats
-from loom_pipeline.generation.draft import DraftWriter
+from loom_pipeline.generation.draft.writer import DraftWriter
 from loom_pipeline.generation.sizing import fill_story, filler_notices, typical_tokens
 from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.pipeline.home import Home

@@ -1,5 +1,7 @@
 """The stages of a story, without Dagster."""
 
+import shutil
+
 import pytest
 
 from loom_pipeline.errors import InputError
@@ -46,6 +48,17 @@ def test_a_story_is_surveyed_once_unless_another_run_came_between(desk):
         list(first.write_sessions())
     with second.running():
         assert second.forecast().to_write == ()
+
+
+def test_a_forecast_is_the_same_for_a_release_that_was_stored_without_an_outline(desk):
+    bible, priced = desk.create("life", 6), {"price": "1,2", "qa": 10}
+    first = desk.open("life", **desk.model, **priced).forecast().cost_usd
+    desk.run("life", **desk.model, **priced)
+    bible["events"][1]["detail"] = "The lid sticks."
+    write_story(desk.folder / "life", bible)
+    with_outline = desk.open("life").forecast().cost_usd
+    shutil.rmtree(desk.home.story_store("life").folder / "outlines")
+    assert 0 < desk.open("life").forecast().cost_usd == with_outline < first / 2
 
 
 def test_allow_partial_publishes_the_good_sessions_and_the_error_names_it(desk):

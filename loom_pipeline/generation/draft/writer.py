@@ -16,9 +16,6 @@ from loom_pipeline.timeline.brief import Brief
 from loom_pipeline.timeline.placeholders import escape
 from loom_pipeline.timeline.plan import StoryPlan
 
-# Raise it whenever a rule or a phrase changes: stored sessions then go stale.
-DRAFT_VERSION = 3
-
 
 class DraftWriter:
     """A `SessionWriter` for English. Build one for a story and share it: it indexes the bible."""
