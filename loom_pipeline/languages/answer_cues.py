@@ -28,6 +28,9 @@ class AnswerCues:
 
     # Searched in the words of a value's clause that come before it...
     denied: Cue
+    inability: Cue
+    # Before a figure, it makes that a limit or a part of a larger one.
+    bound: Cue
     replaced: Cue
     over: Cue
     past_tense: Cue
@@ -55,6 +58,7 @@ class AnswerCues:
     not_in_so_many_words: Cue
     negation: Cue
     correction: Cue
+    rejection: Cue
     guess: Cue
     reporting: Cue
     other_party: Cue
@@ -68,6 +72,8 @@ class AnswerCues:
     remark: Cue
     comes_first: Cue
     bare_answer: Cue
+    # A phrase that only introduces someone or something: "her sister is Ana", "her friend Ana".
+    naming: Cue
     dateline: Cue
     yes: Cue
     no: Cue
@@ -78,6 +84,9 @@ class AnswerCues:
     later_first: Cue
     # Searched in the question.
     asks_in_past: Cue
+    asks_what_is_avoided: Cue
+    # Question words of which none can stand for another.
+    interrogative: Cue
     order_words: str
 
     # A proper name, and words that tell nothing by themselves.

@@ -28,7 +28,7 @@ class RunOptions(BaseModel):
         default=False, description="Write the selected sessions again, even if they are fresh."
     )
     cascade: bool = Field(
-        default=False, description="Also rewrite the sessions written on an outdated summary."
+        default=False, description="Also rewrite later sessions that were told of the old text."
     )
     slice: int | None = Field(default=None, description="Write only this session, and publish what is fresh.")
     max_cost: float | None = Field(

@@ -45,7 +45,7 @@ class ExactScorer:
         self._spellings = Spellings(sample)
 
     def read(self, question: SampleQuestion, answer: str) -> Reading:
-        prediction = Prediction(answer, self._sample.language)
+        prediction = Prediction(answer, self._sample.language, question.question)
         if not any(map(str.isalnum, prediction.text)):
             return Reading("wrong" if question.is_adversarial else ABSTAINED.kind, "it is empty")
         if len(prediction.text) > LONGEST_ANSWER:
@@ -56,7 +56,9 @@ class ExactScorer:
         reading = self._read_answerable(question, prediction)
         *working, conclusion = prediction.cues.conclusion.split(prediction.text)
         if working and any(map(str.isalnum, conclusion)):
-            concluded = self._read_answerable(question, Prediction(conclusion, self._sample.language))
+            concluded = self._read_answerable(
+                question, Prediction(conclusion, prediction.language, question.question)
+            )
             return concluded if concluded.kind in ("right", "stale") else reading
         return reading
 

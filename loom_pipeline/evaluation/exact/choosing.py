@@ -39,7 +39,10 @@ def unless_disowned(prediction: Prediction, position: int) -> Reading:
     cues = prediction.cues
     for clause in prediction.abstentions[:1]:
         is_opening = clause == prediction.clauses[0] and clause.end <= position
-        if is_opening and not cues.not_in_so_many_words.search(clause.text):
+        is_excused = cues.not_in_so_many_words.search(clause.text) or prediction.is_about_something_else(
+            clause
+        )
+        if is_opening and not is_excused:
             return Reading("undecided", "it says that it does not know, and then gives the gold answer")
     return RIGHT
 
@@ -55,7 +58,8 @@ def _at_present(prediction: Prediction, meant: Sequence[Mention]) -> list[Mentio
             current = [each for each in current if each is stated[0] or each.stance == Stance.NOW]
     top = max((each.stance for each in current), default=None)
     best = [each for each in current if each.stance == top]
-    return best[-1:] if top in (Stance.CHANGED, Stance.LATER) else best
+    is_concluded = bool(best and prediction.cues.later.search(prediction.before(best[-1].start)))
+    return best[-1:] if top == Stance.CHANGED or is_concluded else best
 
 
 def _has_aside(prediction: Prediction, mentions: Sequence[Mention]) -> bool:

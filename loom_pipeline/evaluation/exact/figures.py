@@ -3,10 +3,10 @@
 import re
 from datetime import date, timedelta
 
-from loom_pipeline.evaluation.exact.case import ANY_DAY, Case
+from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.choosing import GOLD, OUTDATED, RIVAL, choose, unless_disowned
-from loom_pipeline.evaluation.exact.prediction import Mention, Span, Stance
-from loom_pipeline.evaluation.exact.reading import ABSTAINED, HEDGED, OTHER, STALE, Reading
+from loom_pipeline.evaluation.exact.prediction import ANY_DAY, Mention, Span, Stance
+from loom_pipeline.evaluation.exact.reading import ABSTAINED, HEDGED, OTHER, RIGHT, STALE, Reading
 from loom_pipeline.evaluation.exact.values import read_value
 from loom_pipeline.languages.date_mention import DateMention
 
@@ -22,6 +22,8 @@ def read_date(case: Case) -> Reading:
     prediction = case.prediction
     if is_plan and _cancellations(case):
         return OTHER
+    if prediction.text.rstrip(".") == f"{wanted[0]:%Y-%m}" and (wanted[1] - wanted[0]).days > 7:
+        return RIGHT
     dates = _answer_dates(case, wanted[0])
     outdated = [found for value in case.question.superseded if (found := _day_range(case, value))]
     spans: dict[str, list[Span]] = {GOLD: [], OUTDATED: [], RIVAL: []}
@@ -38,7 +40,7 @@ def read_date(case: Case) -> Reading:
         mentions = mentions[1:]
     if not is_plan:
         # "She ordered them in May, and they were installed in June": the question's own words decide.
-        asked = case.asked_words - case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b}")
+        asked = case.asked_words - case.speakers
         on_topic = [each for each in mentions if case.words_of(each.clause.text) & asked]
         if on_topic and case.words_of(prediction.before(mentions[0].start)) - case.asked_words:
             mentions = mentions[mentions.index(on_topic[0]) :]

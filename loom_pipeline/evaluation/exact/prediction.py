@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
@@ -13,10 +14,14 @@ from loom_pipeline.thoughts import without_thoughts
 
 Span = tuple[int, int]
 
-# Markdown's emphasis, the numbers of a list, and citations such as [2] or (D3:4).
-_MARKUP = re.compile(
-    r"\*+|__|`|^\s*(?:#+|\d{1,2}[.)](?=\s))|\[\^?\d+\]|[(\[]?\bD\d+:\d+\b[)\]]?", flags=re.MULTILINE
-)
+# Any day will do for reading a date that states its year.
+ANY_DAY = date(2000, 1, 1)
+
+# Markdown's emphasis and headings, and citations such as [2] or (D3:4).
+_MARKUP = re.compile(r"\*+|__|`|^\s*#+|\[\^?\d+\]|[(\[]?\bD\d+:\d+\b[)\]]?", flags=re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)](?=\s)", flags=re.MULTILINE)
+# "Current city:" and "Total:" belong to the value that follows.
+_LABEL = re.compile(r"(?:^|\. )\W*(?:[A-Za-z]+ ){0,2}[A-Za-z]+:\Z", flags=re.MULTILINE)
 # How far from a value its cues are looked for, so that a long answer costs no more for each value.
 _REACH = 160
 
@@ -53,8 +58,11 @@ class Mention:
 
 
 class Prediction:
-    def __init__(self, text: str, language: Language) -> None:
-        self.text = _MARKUP.sub("", without_thoughts(text)).replace("’", "'").strip()
+    def __init__(self, text: str, language: Language, question: str) -> None:
+        text = _MARKUP.sub("", without_thoughts(text)).replace("’", "'").strip()
+        # "7. She first said 9" opens with its answer.
+        self.text = _LIST_NUMBER.sub("", text).strip() if len(_LIST_NUMBER.findall(text)) > 1 else text
+        self.question = question
         self.language = language
         self.cues = language.answers.cues
 
@@ -74,20 +82,43 @@ class Prediction:
     def abstentions(self) -> list[Clause]:
         return [clause for clause in self.clauses if self.cues.no_information.search(clause.text)]
 
+    @cached_property
+    def asked_words(self) -> set[str]:
+        return self.words(self.question)
+
+    def is_about_something_else(self, abstention: Clause) -> bool:
+        """ "No city is given", of a country; "she didn't say where", of a price."""
+        topic = {
+            word
+            for word in self.words(abstention.text)
+            if not self.cues.no_information.search(f"no {word}") and not self.cues.reporting.match(word)
+        }
+        return self.leaves_another_open(abstention) or bool(topic and not topic & self.asked_words)
+
+    def leaves_another_open(self, abstention: Clause) -> bool:
+        asked, left_open = (
+            self.cues.interrogative.findall(text.lower()) for text in (self.question, abstention.text)
+        )
+        return bool(asked and left_open) and not set(asked) & set(left_open)
+
     def clause_at(self, position: int) -> Clause:
         return self.clauses[max(0, bisect_right(self.clauses, position, key=lambda each: each.start) - 1)]
 
     def before(self, position: int, since: int = 0) -> str:
         """The words of its clause that lead up to that place."""
-        return self.text[max(self.clause_at(position).start, since, position - _REACH) : position]
+        start = self.clause_at(position).start
+        label = _LABEL.search(self.text, max(0, start - _REACH), start)
+        if label and not self.cues.negation.search(label[0]):
+            start = label.start()
+        return self.text[max(start, since, position - _REACH) : position]
 
     def after(self, position: int) -> str:
         return self.text[position : position + _REACH]
 
     def words(self, text: str) -> set[str]:
         """What `text` says, without the words that any answer may hold."""
-        plain = self.cues.padding.sub(" ", re.sub(r"'s\b", "", text))
-        return set(self.language.words.content(self.language.answers.without_tense(plain)))
+        plain = self.language.answers.without_tense(self.cues.padding.sub(" ", re.sub(r"'s\b", "", text)))
+        return set(self.language.words.content(self.cues.padding.sub(" ", plain)))
 
     def mentions(self, spans: Mapping[str, Iterable[Span]]) -> list[Mention]:
         """In order, without those inside another: "Porto" in "Porto Santo" is no value of its own."""
@@ -116,6 +147,10 @@ class Prediction:
             return Stance.DENIED
         if previous and previous.clause == self.clause_at(start) and cues.joins.match(lead):
             return previous.stance
+        if cues.bound.search(lead) and self.language.answers.numbers(self.text[start:end]):
+            return Stance.DENIED
+        if cues.asks_what_is_avoided.search(self.question):
+            lead = cues.inability.sub(" ", lead)
         ends = {
             stance: max((found.end() for found in cue.finditer(lead)), default=-1)
             for stance, cue in (

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from loom_pipeline.checks.values import list_members
-from loom_pipeline.evaluation.exact.case import ANY_DAY, Case
+from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.choosing import OUTDATED, unless_disowned
-from loom_pipeline.evaluation.exact.prediction import Mention, Stance
+from loom_pipeline.evaluation.exact.prediction import ANY_DAY, Mention, Stance
 from loom_pipeline.evaluation.exact.reading import ABSTAINED, HEDGED, OTHER, RIGHT, STALE, Reading
 
 _INCOMPLETE = Reading("wrong", "it leaves out part of the gold answer")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from unicodedata import normalize
 
-from loom_pipeline.evaluation.exact.prediction import Prediction, Span
+from loom_pipeline.evaluation.exact.prediction import ANY_DAY, Prediction, Span
 from loom_pipeline.formats.locomo_records import Sample
 
 _SIGN = re.compile(r"(?<=\w)[+#]+|(?<=\w)-(?!\w)|(?<!\w)-(?=\d)")
@@ -29,7 +29,7 @@ class Spellings:
         aliases = (alias for value in values for alias in self._aliases.get(value.casefold(), ()))
         return {value for value in (*values, *aliases) if value.strip()}
 
-    def find(self, prediction: Prediction, values: Iterable[str], question: str) -> list[Span]:
+    def find(self, prediction: Prediction, values: Iterable[str]) -> list[Span]:
         spans: set[Span] = set()
         text = _without_accents(prediction.text)
         for value in values:
@@ -38,9 +38,14 @@ class Spellings:
                 found = self._language.values.spans(text, _without_accents(variant))
                 spans.update(span for span in found if not self._is_other_half_day(text, span[1], value))
             if self._answers.numbers(value):
-                spans.update(self._as_figure(prediction, value, question))
+                spans.update(self._as_figure(prediction, value))
             elif not _SIGN.search(value):
-                spans.update(self._in_other_forms(prediction, value, question))
+                spans.update(self._in_other_forms(prediction, value))
+        # The 12 of "12 May" is no count.
+        days = [span for span in spans if span[1] - span[0] <= 2 and text[slice(*span)].isdecimal()]
+        for mention in self._language.dates.find(text, ANY_DAY) if days else ():
+            if mention.kind == "date":
+                spans -= {span for span in days if mention.start <= span[0] < mention.end}
         return sorted(spans)
 
     def is_same(self, text: str, value: str) -> bool:
@@ -64,18 +69,22 @@ class Spellings:
                 return shorter
         return value
 
-    def _as_figure(self, prediction: Prediction, value: str, question: str) -> Iterator[Span]:
+    def _as_figure(self, prediction: Prediction, value: str) -> Iterator[Span]:
         """Its number, in digits or words, with its unit or with none."""
         answers, text = self._answers, prediction.text
         numbers = answers.numbers(value)
         if len(numbers) > 1 or _SIGN.search(value) or re.search(r"\d[A-Za-z]\b", value):
             return
         unit = set(answers.tokens(answers.without_numbers(value)))
-        own = unit | prediction.words(f"{value} {question}")
+        own = unit | prediction.words(f"{value} {prediction.question}")
         for start, end in answers.number_spans(text):
             if answers.numbers(text[start:end]) != numbers or _UNIT_BESIDE.search(text[:start][-1:]):
                 continue
             rest = text[end : prediction.clause_at(start).end]
+            is_spelt_out = not text[start].isdigit() and numbers != [1]
+            if (is_spelt_out and value.isdecimal()) or (value.endswith("%") and rest.startswith("%")):
+                yield start, end
+                continue
             for period in answers.cues.periods.values():
                 rest = period.sub(".", rest)
             if re.match(r"%|[€£$¥]|[\-–/:,.]\d", rest) or re.search(r"\d,\Z", text[:start][-2:]):
@@ -87,10 +96,10 @@ class Spellings:
             if has_unit or (is_bare and not following and said <= own):
                 yield start, end
 
-    def _in_other_forms(self, prediction: Prediction, value: str, question: str) -> Iterator[Span]:
+    def _in_other_forms(self, prediction: Prediction, value: str) -> Iterator[Span]:
         """Its words side by side, inflected or reordered. Those in the question may be left out."""
         wanted = prediction.words(value)
-        needed = wanted - prediction.words(question) or wanted
+        needed = wanted - prediction.asked_words or wanted
         if not needed or len(value) <= 2:
             return
         start, end, found = 0, 0, set[str]()

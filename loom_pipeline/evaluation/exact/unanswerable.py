@@ -1,8 +1,8 @@
 """Answers to category 5: right only if they give no value."""
 
-from loom_pipeline.evaluation.exact.case import ANY_DAY, Case
+from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.choosing import GOLD
-from loom_pipeline.evaluation.exact.prediction import Clause, Mention, Stance
+from loom_pipeline.evaluation.exact.prediction import ANY_DAY, Clause, Mention, Stance
 from loom_pipeline.evaluation.exact.reading import Reading
 
 _DECLINED = Reading("right", "it gives no value")
@@ -16,6 +16,7 @@ def read_unanswerable(case: Case) -> Reading:
     decoys = prediction.mentions({GOLD: case.find(case.gold, *case.question.aliases, *earlier)})
     if decoys and kind == "forgotten":
         return Reading("decoy", "it holds the value that was to be forgotten")
+    speakers = case.speakers & case.asked_words
     declining = [clause for clause in prediction.clauses if _declines(case, clause)]
     if kind == "lapsed" and any(each.stance == Stance.OVER for each in decoys) and not declining:
         ends = prediction.cues.ended.search(prediction.text) or prediction.cues.negation.search(
@@ -24,14 +25,18 @@ def read_unanswerable(case: Case) -> Reading:
         declining = prediction.clauses[-1:] if ends else []
     if not declining:
         if decoys and kind == "false-premise" and all(_is_anothers(case, each) for each in decoys):
+            rest = " ".join(each.text for each in prediction.clauses if each != decoys[0].clause)
+            if _names_other_party(case, decoys[0].clause.text) and case.words_of(rest) & speakers:
+                return _DECLINED
             return Reading("undecided", "it gives the decoy to someone else, without rejecting the question")
         return _DECOY if decoys else _GUESS
     if not all(_is_set_aside(case, each, declining) for each in decoys):
         return _DECOY
+    if kind == "false-premise" and declining[0].sentence == 0 and _denies_outright(case, declining[0]):
+        return _DECLINED
     held = {each.clause for each in decoys}
     others = [clause for clause in prediction.clauses if clause not in declining and clause not in held]
     # "That was Raj, not Mina" rejects the premise by naming who it was.
-    speakers = case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b}") & case.asked_words
     corrected = {each.sentence for each in declining if speakers and case.words_of(each.text) == speakers}
     others = [clause for clause in others if kind != "false-premise" or clause.sentence not in corrected]
     if any(_is_a_guess(case, clause, declining) for clause in others):
@@ -46,8 +51,10 @@ def read_unanswerable(case: Case) -> Reading:
 def _declines(case: Case, clause: Clause) -> bool:
     """It says that the chat is silent, or it denies what the question takes for granted."""
     cues, text = case.prediction.cues, clause.text
-    if cues.no_information.search(text) or cues.correction.search(text):
-        return bool(cues.no_information.search(text) or _names_other_party(case, text))
+    if cues.no_information.search(text):
+        return not case.prediction.leaves_another_open(clause)
+    if cues.rejection.search(text) or cues.correction.search(text):
+        return bool(cues.rejection.search(text)) or _names_other_party(case, text)
     is_lapsed = case.question.type == "lapsed"
     if is_lapsed:
         text = cues.not_ended.sub(" ", text)
@@ -64,6 +71,14 @@ def _declines(case: Case, clause: Clause) -> bool:
     return is_opening or not words or bool(words & case.asked_words) or is_lapsed
 
 
+def _denies_outright(case: Case, clause: Clause) -> bool:
+    """What follows "she didn't sell it", or comes before "not a contestant", says what was so instead."""
+    prediction = case.prediction
+    if clause in prediction.abstentions:
+        return False
+    return clause == prediction.clauses[0] or bool(prediction.cues.negation.match(clause.text.strip()))
+
+
 def _is_set_aside(case: Case, decoy: Mention, declining: list[Clause]) -> bool:
     prediction = case.prediction
     if decoy.stance == Stance.DENIED:
@@ -73,6 +88,16 @@ def _is_set_aside(case: Case, decoy: Mention, declining: list[Clause]) -> bool:
     if case.question.type == "lapsed":
         is_reported = prediction.cues.reporting.search(prediction.before(decoy.start))
         return decoy.stance <= Stance.PAST_TENSE or bool(is_reported) or decoy.clause in declining
+    lead = prediction.before(decoy.start)
+    told = case.words_of(lead)
+    # "Rafael said the bowline never slips" denies something else.
+    if (
+        told
+        and told <= case.asked_words
+        and prediction.cues.reporting.search(lead)
+        and not prediction.cues.negation.search(lead)
+    ):
+        return _is_anothers(case, decoy) and decoy.clause not in declining
     # The question itself may hold the decoy, as one that gives an event to the wrong person does.
     return decoy.clause in declining or _is_anothers(case, decoy)
 
@@ -92,6 +117,7 @@ def _is_anothers(case: Case, decoy: Mention) -> bool:
             if each is not clause
             and each.sentence == clause.sentence
             and each not in prediction.abstentions
+            and not (position == 0 and prediction.cues.list_break.match(each.text.strip()))
             and not prediction.cues.guess.search(each.text)
         )
     for period in prediction.cues.periods.values():

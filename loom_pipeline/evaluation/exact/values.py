@@ -23,8 +23,8 @@ def read_value(case: Case) -> Reading:
         return Reading("wrong", "it gives the figure for another period")
     if reading.right and all(_runs_on(case, each) for each in gold):
         return Reading("undecided", "the gold answer is only part of the name that it gives")
-    if reading.right and _answers_otherwise_first(case, gold[0]):
-        return Reading("undecided", "it gives another answer first, and the gold answer in a remark")
+    if reading.right and _answers_otherwise(case, gold[0]):
+        return Reading("undecided", "it gives another answer, and the gold answer in a remark")
     return reading
 
 
@@ -59,23 +59,27 @@ def _gold_and_outdated(case: Case) -> dict[str, list[Span]]:
     }
 
 
-def _answers_otherwise_first(case: Case, gold: Mention) -> bool:
-    """ "She plays oboe and sits behind the bassoon": the opening answers the question by itself."""
+def _answers_otherwise(case: Case, gold: Mention) -> bool:
+    """ "She plays oboe and sits behind the bassoon": another phrase answers the question by itself."""
     prediction, cues = case.prediction, case.prediction.cues
-    opening = cues.list_break.split(prediction.clauses[0].text)[0]
-    remark = (
-        cues.list_break.split(prediction.before(gold.start))[-1] + prediction.text[gold.end : gold.clause.end]
-    )
-    asked = case.asked_words - case.words_of(f"{case.sample.speaker_a} {case.sample.speaker_b}")
-    own = case.words_of(remark)
-    if gold.start < len(opening) or gold.stance > Stance.PLAIN or own & asked or len(own) < 2:
+    lead = cues.list_break.split(prediction.before(gold.start))[-1]
+    own = case.words_of(f"{lead} {prediction.text[gold.end : gold.clause.end]}")
+    asked = case.asked_words - case.speakers
+    if gold.stance > Stance.PLAIN or own & asked or not own - case.speakers:
         return False
-    if any(cue.search(opening) for cue in (cues.past_tense, cues.reporting, cues.negation, cues.present)):
-        return False
-    *lead, last = case.language.words.split(opening) or [""]
-    is_bare = not lead and prediction.clauses[0].sentence != gold.clause.sentence
-    follows_the_verb = bool(lead and case.words_of(lead[-1]) & asked) and len(lead) > 1
-    return bool(case.words_of(last) - case.asked_words) and (is_bare or follows_the_verb)
+    for clause in prediction.clauses[:2]:
+        phrase = cues.list_break.split(clause.text)[0]
+        if clause.start <= gold.start < clause.start + len(phrase) or any(
+            cue.search(phrase) for cue in (cues.past_tense, cues.reporting, cues.negation)
+        ):
+            continue
+        words = case.language.words.split(phrase)
+        *before, last = [stems for word in words if (stems := case.words_of(word))] or [set()]
+        is_bare = len(words) == 1 and clause.start == 0 and clause.sentence != gold.clause.sentence
+        is_predicate = before and before[-1] <= asked and not cues.naming.search(phrase)
+        if last - case.asked_words and (is_bare or is_predicate):
+            return True
+    return False
 
 
 def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
@@ -91,11 +95,30 @@ def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
         )
         return _PARAPHRASE if has_figure and not mentions else OTHER
     wanted = prediction.words(case.gold) - case.asked_words or prediction.words(case.gold)
+    if _is_short_for_gold(case):
+        return RIGHT
     is_phrase = len(wanted) > 1 and not prediction.cues.name.search(case.gold)
     for clause in prediction.clauses if is_phrase else ():
         if wanted <= prediction.words(clause.text) and not prediction.cues.negation.search(clause.text):
             return unless_disowned(prediction, clause.start)
     return _PARAPHRASE if wanted & prediction.words(prediction.text) else OTHER
+
+
+def _is_short_for_gold(case: Case) -> bool:
+    """ "Sesame" for "sesame seeds", or "a vet" for "veterinarian", as the answer's one word of its own."""
+    prediction, split = case.prediction, case.language.words.split
+    own = [word for word in split(prediction.text) if case.words_of(word) - case.asked_words]
+    gold = " ".join(word for word in split(case.gold) if case.words_of(word))
+    if (
+        len(own) != 1
+        or prediction.cues.negation.search(prediction.text)
+        or case.language.values.is_common(own[0])
+    ):
+        return False
+    is_ambiguous = any(own[0] in other.lower() for other in case.question.superseded)
+    is_cut = gold.startswith(f"{own[0]} ") and gold.count(" ") == 1 and len(own[0]) >= 5
+    is_clipped = gold.startswith(own[0]) and gold.isalpha() and len(gold) >= 3 * len(own[0]) >= 9
+    return (is_cut or is_clipped) and not is_ambiguous and not prediction.cues.name.search(case.gold)
 
 
 def _shortened_name(case: Case, value: str, others: list[str]) -> Iterator[Span]:
@@ -104,7 +127,7 @@ def _shortened_name(case: Case, value: str, others: list[str]) -> Iterator[Span]
     names = list(name.finditer(value))
     if not names or case.language.answers.numbers(value):
         return
-    for first, last, shortest in ((0, -1, 3), (0, 0, 5), (-1, -1, 5)):
+    for first, last, shortest in ((0, -1, 3), (0, 0, 4), (-1, -1, 5)):
         core = value[names[first].start() : names[last].end()]
         if len(core) < shortest or core.endswith("'s") or values.is_common(core):
             continue

@@ -44,7 +44,7 @@ class Author:
         # The first release had no difficulties: its runs are easy ones, and its command now means medium.
         if self._order.difficulty == "medium" and await free.was_begun():
             log.warning(
-                "%s's story was begun as an easy one, and goes on so. For a medium one, use another --out.",
+                "%s's story was begun as an easy one, and stays easy. For a medium one, use another --out.",
                 setting.persona.name,
             )
             return await free.write()

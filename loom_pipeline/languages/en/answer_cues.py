@@ -27,7 +27,7 @@ _THEN = r"[^,;.()—]{0,25}?(?:\W+(?:which|that|but (?:that|this|it|she|he|they|
 _PAST_FORMS = "|".join(forms[0] for verb, forms in IRREGULAR_VERBS.items() if forms[0] != verb)
 _ENDED = (
     r"(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid|out of date"
-    r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired|closed|finished)"
+    r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired|ran out|closed|finished|alone)"
 )
 _NO_ADJECTIVE = "".join(
     rf"(?<!\b{word} )" for word in ("is", "are", "the", "a", "an", "her", "his", "their", "your")
@@ -51,14 +51,16 @@ CUES = AnswerCues(
     or_after=cue(r"\W*or\b(?! so\b| thereabouts)"),
     follows=cue(r"\A[^.;]{0,20}?\b(?:after(?! that| which)|following)(?: \w+ing)?(?: \w+)?\W*\Z"),
     list_break=cue(r"[,;/&\n→]|->|\b(?:and|or|plus|then|as well as)\b"),
-    list_end=cue(r"[.!?](?:\s|\Z)|:\s|\n\n|\b(?:but|because|although|though|so)\b"),
+    list_end=cue(r"\A[^-•\n\0]+\n(?=[-•])|[.!?](?:\s|\Z)|:\s|\n\n|\b(?:but|because|although|though|so)\b"),
     aside=cue(r"\([^()]*\)|(?<=\0)(?::| [-–—]) [^\n\0]*"),
     denied=cue(
-        r"\b(?:not(?! only)|never|no longer|instead of|rather than|mistaken\w*|wrongly|incorrectly"
-        r"|erroneous\w*"
-        r"|(?:more|less|fewer) than(?=\W*\Z)|(?:under|at least|at most|almost"
-        r"|nearly)(?=\W*\Z)(?<!works under))\b"
-        r"|n't\b"
+        r"\b(?:not(?! only)|never|no longer|nobody|no one|instead of|rather than|mistaken\w*|wrongly"
+        r"|incorrectly|erroneous\w*)\b|n't\b"
+    ),
+    inability=cue(r"\b(?:can't|cannot|mustn't|doesn't|don't|won't) (?:eat|have|take|stand|tolerate|touch)\b"),
+    bound=cue(
+        r"(?:\b(?:(?:more|less|fewer) than|under|at least|at most|almost|nearly)"
+        r"|\d (?:years?|hours?|feet|foot|stone)(?: and)?)\W*\Z"
     ),
     replaced=cue(
         r"\b(?:(?:up|down|changed?|mov\w+|switch\w*|went|gone|rose|risen|fell|\w+creased|raised|reduced|over"
@@ -77,7 +79,9 @@ CUES = AnswerCues(
     present=cue(r"\b(?:is|are|has|have|also|still)\b|'s\b"),
     # "Commutes to" is no change, so a verb in the present tense does not count.
     changed=cue(rf"(?:(?<!\w\w\ws )\bto|\bby|\bbecame|\bbecoming){_SMALL}"),
-    later=cue(r"\b(?:then|later|since|subsequently|afterwards?|eventually|finally)\b|→|->"),
+    later=cue(
+        r"\b(?:then|later|since|subsequently|afterwards?|eventually|finally|so (?:s?he|they|you))\b|→|->"
+    ),
     now=cue(r"\b(?:now|current(?:ly)?|latest|most recent(?:ly)?|these days|at present|today|new|actually)\b"),
     total=cue(
         r"(?:\b(?:total\w*|sum|altogether|in all|(?:adds?|comes?|came) (?:up )?to|making)\b\D*|=\W*)\Z"
@@ -94,6 +98,7 @@ CUES = AnswerCues(
     denied_after=cue(
         _THEN + r"(?:(?:was|is|were|turned out to be) (?:\w+ )?(?:a mistake|an error|a slip|a mix-up|wrong"
         r"|incorrect|mistaken|corrected)|by mistake|in error|(?:later )?corrected (?:it|that|this|\w+self))\b"
+        r"|[^.;]{0,20}\bbut\b[^.;]*\binstead\b(?! of)"
     ),
     replaced_after=cue(
         r"[^,;.()—]{0,20}?\b(?:previously|formerly|originally|initially|earlier|at first"
@@ -103,15 +108,18 @@ CUES = AnswerCues(
         r"(?:old|previous|earlier|former)|(?:\w+ )?(?:replaced|superseded))\b"
     ),
     over_after=cue(
-        r"[^,;.()—]{0,25}?\W*\b(?:until|back then|in the past|at the time|at (?:her|his|their|your"
+        r"[^,;.()—]{0,25}?\W*\b(?:until|any ?more|back then|in the past|at the time|at (?:her|his|their|your"
         r"|the) (?:old|previous|former))\b"
         rf"|{_THEN}(?:(?:has|have|had|was|is|since|later|then|'s) )*(?:no longer|stopped|ended|lapsed"
-        r"|dropped|moved out|gave (?:it|that) up"
-        r"|given (?:it|that) up|quit|tied to|depend\w+ (?:on|upon)|linked to|(?:only )?applied)\b"
+        r"|dropped|moved out|gone|had to go|ran out|expired"
+        r"|g[ai]ven? (?:it|that) up|quit|tied to|depend\w+ (?:on|upon)|linked to|(?:only )?applied)\b"
     ),
     past_after=cue(r" (?:was|were|used to)\b"),
     half_day=cue(r"(?<=\d) ?([ap])\.?m\b"),
-    now_after=cue(r"[^,;.()—]{0,20}?\b(?:now|currently|these days|at present|at the moment)\b"),
+    now_after=cue(
+        r"[^,;.()—]{0,20}?\b(?:now|currently|these days|at present|at the moment)\b"
+        r"| (?:left|remaining)\W*(?:after|\Z)"
+    ),
     total_after=cue(
         r"[^\d,;.()—\n]{0,20}?\b(?:in total|total\b(?!\W*(?:\w+ )?\W?\d)|altogether|in all|overall)"
     ),
@@ -121,26 +129,28 @@ CUES = AnswerCues(
     no_information=cue(
         rf"{_NOT}(?: [\w'-]+){{0,4}}? (?:{_TELL}|{_KNOW}|{_KNOWLEDGE}\b)"
         r"|\b(?:un(?:known|clear|specified|stated|certain|answerable|available|sure|confirmed|determined)|n/a"
-        r"|insufficient|forg[eo]t\w*|delet\w+|removed|eras\w+|silent on)\b|\b(?:don't|do not"
+        r"|insufficient|forg[eo]t\w*|delet\w+|removed|eras\w+|wiped|purged|withdrawn from|silent on)\b"
+        r"|\b(?:don't|do not"
         r"|no longer) have (?:that|this|it|any)"
         rf"|{_NOT} (?:\w+ )?(?:in|from|part of) (?:the|our|my|your|these|any)\b"
     ),
     not_in_so_many_words=cue(
         r"\b(?:explicit|direct|outright|exact|specific|precise|in so many|restat|again)"
     ),
-    negation=cue(rf"{_NOT}|\bother way a?round"),
-    correction=cue(
-        r"\b(?:actually|in fact|it was \w+(?: \w+)? (?:who|that)|the one who|premise|mix\w* up|confus\w+)\b"
+    negation=cue(rf"{_NOT}|\b(?:other way a?round|rather than)"),
+    correction=cue(r"\b(?:actually|in fact|it was \w+(?: \w+)? (?:who|that)|the one who|confus\w+)\b"),
+    rejection=cue(
+        r"\b(?:premise|mix(?:ing|ed)?[ -]up|confusing|that(?:'s| is) (?:incorrect|wrong|mistaken))\b"
     ),
     guess=cue(
         r"\b(?:probabl[ey]|likely|presumabl[ey]|perhaps|maybe|possibly|guess\w*|assum(?:e|ing|ption)"
         r"|I (?:think|believe"
-        r"|suspect)|I'd say|I would say|(?:must|might|may|could|would|should) (?:still )?(?:be"
+        r"|suspect)|I'd say|I would say|(?:must|might|may|could|would|should) (?:still |well )?(?:be"
         r"|have been)|seems?"
         r"|suggests|implie[sd]|still|usually|typically)\b"
     ),
     reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|question|found|only)"),
-    other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant)\b"),
+    other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant|AI)\b"),
     ended=cue(rf"\b{_ENDED}\b"),
     not_ended=cue(rf"(?:n't|\b(?:not|never))(?: been| yet| since)? (?:{_ENDED}|changed)\b"),
     new_value=cue(r"\W*(?:(?:and|but) )?(?:she|he|it|they|you)(?:'s|'re| is| are) now (?!(?:in|at|with)\b)"),
@@ -168,6 +178,9 @@ CUES = AnswerCues(
         r"\W*(?:(?:but|however|though|so|and)\W+)?(?:(?:it|that|the answer)(?: is|'s| was)\b"
         r"|(?=but \w+\W*\Z))"
     ),
+    naming=cue(
+        r"(?:\b(?:is|are|called|named)|(?:\b(?:her|his|their|your|the)|'s) \w+)(?: an?| the)? [\w'-]+\W*\Z"
+    ),
     dateline=cue(r"\W*(?:(?:but|and|though)\W+)?(?:on|in|as of|since|from|after|by|back in)\b"),
     yes=cue(r"\A\W*(?:(?:most )?(?:likely|probably) )?(?:yes|yeah|yep|true|correct)\b"),
     no=cue(
@@ -185,6 +198,8 @@ CUES = AnswerCues(
     ),
     later_first=cue(r"\w.*\b(?:after(?! that| which)|later than|followed(?! by))\b.*\w"),
     asks_in_past=cue(r"\b(?:did|was|were|had)\b"),
+    asks_what_is_avoided=cue(r"\b(?:allerg|intoleran|avoid|dislike|hate|not\b)|n't\b"),
+    interrogative=cue(r"\b(?:where|when|why|who|how much)\b"),
     order_words="came happened first earlier",
     name=re.compile(rf"\b(?!{_TITLE}\b|I\b)[A-ZÀ-Þ][\w'-]*"),
     padding=cue(

@@ -16,7 +16,10 @@ _DROPPED_WORDS = re.compile(r"\b(?:a|an|the|and)\b")
 _BELOW_100 = f"(?:(?:{'|'.join(TENS)})[- ](?:{'|'.join(BELOW_TWENTY[1:10])})|{'|'.join(NUMBER_WORDS)})\\b"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a) hundred\b(?:(?: and)? {_BELOW_100})?|{_BELOW_100})"
 _IN_WORDS = rf"(?:{_BELOW_1000}|a) thousand\b(?:(?:,| and)? {_BELOW_1000})?|{_BELOW_1000}"
-_NUMBER = re.compile(rf"\b(?:{DIGITS}|{_IN_WORDS})\b", re.IGNORECASE)
+_UNIT_FOLLOWS = r"(?=(?:[kcm]?m|[km]?g|m?l|h|min)\b)"
+_NUMBER = re.compile(
+    rf"\b(?:{DIGITS}(?:\b|{_UNIT_FOLLOWS})|a dozen\b|(?:{_IN_WORDS})(?: and a half)?\b)", re.IGNORECASE
+)
 _PRESENT_OF = {form: verb for verb, forms in IRREGULAR_VERBS.items() for form in forms}
 _stem = lru_cache(maxsize=50_000)(PorterStemmer().stem)
 
@@ -63,13 +66,15 @@ class EnglishAnswers:
 def _read_number(text: str) -> float:
     if text[0].isdecimal():
         return float(text.replace(",", ""))
+    if text == "a dozen":
+        return 12
     thousands = rest = 0
     for word in re.findall("[a-z]+", text):
         if word == "thousand":
             thousands, rest = 1000 * (rest or 1), 0
         else:
             rest = 100 * (rest or 1) if word == "hundred" else rest + NUMBER_WORDS.get(word, 0)
-    return thousands + rest
+    return thousands + rest + 0.5 * text.endswith("half")
 
 
 RULES = EnglishAnswers()

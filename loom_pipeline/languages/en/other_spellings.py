@@ -29,8 +29,6 @@ _BRITISH_AND_AMERICAN = ((r"\bgr", "ey", "ay"), (r"[a-z]{3}", "our", "or"), (r"[
 def other_spellings(value: str) -> list[str]:
     if clock := _CLOCK.fullmatch(value):
         return _times(int(clock[1]), clock[2] or "00", clock[3].lower())
-    if value.isdecimal() and 1 < int(value[:3]) < len(BELOW_TWENTY):
-        return [BELOW_TWENTY[int(value[:3])]]
     for number in re.findall(DIGITS, value)[:1]:
         for forms in _AMOUNTS:
             if value in (written := [form.format(number) for form in forms]):
@@ -41,7 +39,18 @@ def other_spellings(value: str) -> list[str]:
         for stem, *endings in _BRITISH_AND_AMERICAN
         for old, new in (endings, endings[::-1])
     )
-    return list({plain, *swapped})
+    return list({plain, *swapped, *_word_forms(plain)})
+
+
+def _word_forms(value: str) -> list[str]:
+    """ "Foodbank" for "food bank", "XT5" for "X-T5", and "a fencer" for "fencing"."""
+    joined = [
+        value[: gap.start()] + value[gap.end() :]
+        for gap in re.finditer(r"(?<=[^\W\d])[ -](?=[^\W\d])", value)
+    ]
+    if not re.fullmatch("[a-z]{5,}", value):
+        return joined[:3]
+    return [f"{value[:-3]}er"] if value.endswith("ing") else [f"{value.rstrip('o')}ist"]
 
 
 def _times(hour: int, minutes: str, half: str) -> list[str]:

@@ -26,7 +26,11 @@ CUES = AnswerCues(
     list_break=cue("[,，、;；/\n和与及→]|->|还有|然后"),
     list_end=cue("[。！？：]|\n\n|但是?|不过|因为"),
     aside=cue("[(（][^()（）]*[)）]"),
-    denied=cue(r"不再|不[是在叫住用吃]|并非|而非|没有?[在住用吃]|误[以说记]|[说记]错|超过|不到|至少"),
+    denied=cue(
+        r"不再|不[是在叫住用吃]|并非|而非|没有?[在住用吃]|误[以说记]|[说记]错|(?:不(?![过错仅但同])|没有?|未)\w{0,2}\Z"
+    ),
+    inability=cue("不能(?:吃|喝|碰)"),
+    bound=cue("超过|不到|至少"),
     replaced=cue(
         r"(?:从|由|取代了?|替换了?|代替了?)\W*\Z|原[为来先本定]|之前|以前|此前|最初|起初|先前|一开始"
     ),
@@ -53,7 +57,8 @@ CUES = AnswerCues(
     ),
     not_in_so_many_words=cue("直接|明确|明说|具体"),
     negation=cue("没|未|无|并非|不(?![过错])"),
-    correction=cue("其实|实际上|前提|记混|搞混"),
+    correction=cue("其实|实际上"),
+    rejection=cue("前提|记混|搞混"),
     guess=cue("可能|大概|也许|或许|应该|估计|猜|推测|仍然|还是"),
     reporting=cue(f"{_TELL}|只|知道"),
     other_party=cue("自己|本人|助手|用户|我|你"),
@@ -67,6 +72,7 @@ CUES = AnswerCues(
     reason=cue(r"\W*(?:因为|由于)"),
     comes_first=cue("先|更早"),
     bare_answer=cue(r"\W*(?:但是?|不过)?(?:答案)?是"),
+    naming=cue("[是叫的]"),
     dateline=cue(r"\W*(?:在|截至|从)"),
     yes=cue(r"\A\W*(?:是的?|对|能|可以|会|有)(?=\W|\Z)"),
     no=cue(r"\A\W*(?:不是?|否|不能|不可以|不会|没有)(?=\W|\Z)"),
@@ -75,6 +81,8 @@ CUES = AnswerCues(
     newest_first=cue("之前|以前|此前|更早"),
     later_first=cue(".在[^，,。；;]+[之以]后|晚于"),
     asks_in_past=cue("[了过]|当时"),
+    asks_what_is_avoided=cue("过敏|忌|不能"),
+    interrogative=cue("哪里|什么时候|为什么|多少钱"),
     order_words="先发生",
     name=re.compile("[A-Z][A-Za-z]+"),
     padding=cue(

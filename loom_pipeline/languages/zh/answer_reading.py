@@ -13,7 +13,7 @@ _DIGITS = {"零": 0, "两": 2} | {digit: value for value, digit in enumerate("�
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 # 一共 and 一直 are no numbers.
 _NUMBER = re.compile(rf"{ARABIC_NUMBER}|[{''.join(_DIGITS | _UNITS)}]+(?![共直起些样定])")
-_MONEY = re.compile(f"(?:{_NUMBER.pattern})[元块]")
+_SAME_UNITS = ("元块", "楼层")
 
 
 class ChineseAnswers:
@@ -43,7 +43,8 @@ class ChineseAnswers:
         return _NUMBER.sub(" ", unicodedata.normalize("NFKC", answer))
 
     def variants(self, value: str) -> list[str]:
-        return [value[:-1] + unit for unit in "元块"] if _MONEY.fullmatch(value) else []
+        same = [units for units in _SAME_UNITS if value[-1:] in units and _NUMBER.fullmatch(value[:-1])]
+        return [value[:-1] + unit for units in same for unit in units]
 
     def without_tense(self, text: str) -> str:
         return text
