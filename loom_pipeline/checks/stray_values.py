@@ -78,7 +78,10 @@ class StrayValues:
     def _judge(self, position: int, turn: Turn, mention: ValueMention) -> Finding | None:
         if mention.stance == "unrelated" or (mention.key, mention.value.casefold()) in self._due:
             return None
-        leave_out = f'Leave "{mention.quote}" out of message {position + 1}, and do not reword it.'
+        leave_out = (
+            f'Leave "{mention.quote}" out of message {position + 1}, and do not say it in other words. '
+            "Another person's detail may get a different value."
+        )
         if self._is_out_of_bounds(mention):
             return self._report_slip(position, mention, leave_out) if self.is_slip(turn, mention) else None
         # Only the analyzer can tell an everyday word from the fact that happens to be spelled like it.

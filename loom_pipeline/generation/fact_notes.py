@@ -14,7 +14,7 @@ def fact_note(plan: StoryPlan, brief: Brief, fact: BriefFact) -> str:
             "topic, but give no figure, name or other detail of it; the other agrees in a few words)"
         )
     if fact.statement == "cancelled":
-        return f"Say: {fact.speaker} says that {about} is cancelled (for good; give no date, old or new)"
+        return f"Say: {fact.speaker} says that {about} is cancelled (not put off; give no date, old or new)"
     if fact.statement == "done":
         return f"Say: {fact.speaker} says that {about} has taken place (no time for it but the placeholder)"
     if fact.trigger:
@@ -28,8 +28,9 @@ def fact_note(plan: StoryPlan, brief: Brief, fact: BriefFact) -> str:
     if fact.depends_on:
         base = quoted(fact.depends_on.about)
         manner += (
-            f"; then, in the next sentence of that turn, say that this rests on {base} and would stop being "
-            "so if that changed, without giving that one's value there or saying what would follow"
+            f"; it rests on {base}: in the next sentence of that turn, leave no doubt that it goes if that "
+            'changes, as they would really put it ("it comes with the flat, so if I move I lose it"), '
+            "without giving that one's value there or saying what would follow"
         )
     if names := dict.fromkeys(name.person.name for name in plan.ledger.people.mentioned(fact.about)):
         manner += f"; name {' and '.join(names)} in that turn"

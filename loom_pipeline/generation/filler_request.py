@@ -12,13 +12,15 @@ from loom_pipeline.generation.writer import Assignment
 from loom_pipeline.hashing import seeded_random
 from loom_pipeline.providers.protocol import Message, Request
 from loom_pipeline.story.bible import Person
+from loom_pipeline.story.statement import Change
 from loom_pipeline.templates import render_prompt
-from loom_pipeline.timeline.brief import Brief, Filler
+from loom_pipeline.timeline.brief import Brief, Filler, NearMiss
 from loom_pipeline.timeline.plan import StoryPlan
 
 _OFF_LIMITS_TOKENS = 260
 _ITEM_TOKENS = 30
 # Questions ask what holds now, what held before, how much in all, and when. So do the near misses.
+_FIXED = ("what it is", "what it is, after first getting it wrong")
 _CHANGING = (
     "what it is now, and what it was before it changed",
     "what it currently is",
@@ -75,7 +77,7 @@ def _session_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assign
         today=brief.start.date().isoformat(),
         subject=filler_subject(brief, checker.values),
         paste=next((number for number, turn in numbered if turn.form == "paste"), None),
-        near_misses=_near_miss_notes(brief, filler, checker),
+        near_misses=_near_miss_notes(plan, brief, filler, checker),
         note=one_line(mask(assignment.note or "")),
         # Left to itself, a model calls everyone Sarah or Marcus.
         initials=draw.sample([letter for letter in ascii_uppercase if letter not in "QUX"], 4),
@@ -87,7 +89,9 @@ def _session_prompt(plan: StoryPlan, checker: SessionChecker, assignment: Assign
     )
 
 
-def _near_miss_notes(brief: Brief, filler: Filler, checker: SessionChecker) -> list[dict[str, str]]:
+def _near_miss_notes(
+    plan: StoryPlan, brief: Brief, filler: Filler, checker: SessionChecker
+) -> list[dict[str, str]]:
     draw = seeded_random(brief.seed, brief.key, "near miss")
     people = outsiders(brief, checker)
     return [
@@ -95,7 +99,16 @@ def _near_miss_notes(brief: Brief, filler: Filler, checker: SessionChecker) -> l
             # Three to a person: a chat with a new acquaintance in every turn reads as a list.
             "whose": people[place // 3 % len(people)],
             "about": quoted(clip(checker.values.mask(miss.about), _ITEM_TOKENS)),
-            "manner": draw.choice(_MANNERS.get(miss.kind, _CHANGING)),
+            "manner": draw.choice(_manners(plan, miss)),
         }
         for place, miss in enumerate(filler.near_misses)
     ]
+
+
+def _manners(plan: StoryPlan, miss: NearMiss) -> tuple[str, ...]:
+    """Nobody's birthplace changes, so a near miss changes only if the story's own value can."""
+    if miss.kind in _MANNERS:
+        return _MANNERS[miss.kind]
+    entries = plan.ledger.by_key[miss.key]
+    is_told_anew = sum(entry.change in (Change.STATED, Change.ENDED, Change.RULE) for entry in entries) > 1
+    return _CHANGING if is_told_anew or any(entry.depends_on for entry in entries) else _FIXED

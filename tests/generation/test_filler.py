@@ -83,6 +83,16 @@ def test_near_misses_cover_the_told_keys_and_give_nothing_away():
     assert sum(uses[key] >= 3 for key in story.ledger.by_key) >= 0.8 * len(story.ledger.by_key)
 
 
+def test_a_near_miss_changes_only_where_the_storys_value_does():
+    lines = "".join(prompts(shipped("night-baker", filler=80)).values()).splitlines()
+
+    def manners(topic):
+        return {line.rpartition('"; ')[2] for line in lines if line.startswith("- ") and topic in line}
+
+    assert manners("father was born") == {"what it is", "what it is, after first getting it wrong"}
+    assert "what it is now, and what it was before it changed" in manners('landlord";')
+
+
 def test_lengths_are_uneven_with_topics_and_exact_without():
     assert len({brief.turn_count for brief in fillers(shipped("night-baker", filler=40))}) >= 6
     assert {brief.turn_count for brief in fillers(studio(filler=40, turns=7))} == {7}

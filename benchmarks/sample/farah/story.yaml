@@ -12,7 +12,8 @@ startDate: '2024-10-14'
 timezone: America/Toronto
 licence: MIT
 settings:
-  filler: 45
+  filler: 70
+  types: [hard, fact, preference, update, unknown]
   window: 10
   turns: 12
   maxEvents: 1

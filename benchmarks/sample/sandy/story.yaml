@@ -11,7 +11,8 @@ startDate: '2024-08-29'
 timezone: Europe/London
 licence: MIT
 settings:
-  filler: 45
+  filler: 70
+  types: [hard, fact, preference, update, unknown]
   window: 10
   turns: 12
   maxEvents: 1
