@@ -69,6 +69,7 @@ class AnswerCues:
     changed_since: Cue
     offer: Cue
     reason: Cue
+    contrast: Cue
     remark: Cue
     comes_first: Cue
     bare_answer: Cue
@@ -88,6 +89,8 @@ class AnswerCues:
     # Question words of which none can stand for another.
     interrogative: Cue
     order_words: str
+    # A question's "I" is an answer's "you", and the other way round.
+    persons: tuple[Cue, Cue]
 
     # A proper name, and words that tell nothing by themselves.
     name: Cue

@@ -2,6 +2,8 @@
 
 import re
 from datetime import date, timedelta
+from itertools import accumulate
+from math import isclose
 
 from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.choosing import GOLD, OUTDATED, RIVAL, choose, unless_disowned
@@ -41,7 +43,11 @@ def read_date(case: Case) -> Reading:
     if not is_plan:
         # "She ordered them in May, and they were installed in June": the question's own words decide.
         asked = case.asked_words - case.speakers
-        on_topic = [each for each in mentions if case.words_of(each.clause.text) & asked]
+        on_topic = [
+            each
+            for each, since in zip(mentions, [0, *(each.end for each in mentions)], strict=False)
+            if case.words_of(prediction.before(each.start, since)) & asked
+        ]
         if on_topic and case.words_of(prediction.before(mentions[0].start)) - case.asked_words:
             mentions = mentions[mentions.index(on_topic[0]) :]
     reading = choose(prediction, mentions, is_about_past=not is_plan)
@@ -68,6 +74,8 @@ def read_number(case: Case) -> Reading:
     if headline in totals and "=" in prediction.before(headline.start):
         headline = [each for each in totals if each in in_unit or each is headline][-1]
     if answers.numbers(prediction.text[headline.start : headline.end])[:1] != wanted[:1]:
+        if not totals and figures[-1].label == GOLD and _adds_up(case, figures):
+            return unless_disowned(prediction, figures[-1].start)
         if not totals and any(each.label == GOLD for each in figures[1:]):
             return Reading("undecided", "it holds the gold number among others")
         return ABSTAINED if prediction.abstentions[:1] == prediction.clauses[:1] else OTHER
@@ -83,6 +91,13 @@ def read_number(case: Case) -> Reading:
     if any(cues.choice.match(prediction.text[first.end : second.start]) for first, second in pairs):
         return HEDGED
     return unless_disowned(prediction, headline.start)
+
+
+def _adds_up(case: Case, figures: list[Mention]) -> bool:
+    """Whether the last figure is the sum of some that stand straight before it."""
+    text, numbers = case.prediction.text, case.language.answers.numbers
+    total, *terms = (numbers(text[each.start : each.end])[0] for each in reversed(figures))
+    return any(isclose(total, subtotal) for subtotal in accumulate(terms))
 
 
 def _figures(case: Case) -> list[Mention]:

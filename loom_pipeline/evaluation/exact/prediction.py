@@ -17,8 +17,10 @@ Span = tuple[int, int]
 # Any day will do for reading a date that states its year.
 ANY_DAY = date(2000, 1, 1)
 
-# Markdown's emphasis and headings, and citations such as [2] or (D3:4).
-_MARKUP = re.compile(r"\*+|__|`|^\s*#+|\[\^?\d+\]|[(\[]?\bD\d+:\d+\b[)\]]?", flags=re.MULTILINE)
+# Markdown's emphasis, headings and table heads, and citations such as [2] or (D3:4).
+_MARKUP = re.compile(
+    r"^\|.*\n\|[-:| ]+$|\*+|__|`|^\s*#+|\[\^?\d+\]|[(\[]?\bD\d+:\d+\b[)\]]?", flags=re.MULTILINE
+)
 _LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)](?=\s)", flags=re.MULTILINE)
 # "Current city:" and "Total:" belong to the value that follows.
 _LABEL = re.compile(r"(?:^|\. )\W*(?:[A-Za-z]+ ){0,2}[A-Za-z]+:\Z", flags=re.MULTILINE)
@@ -142,7 +144,7 @@ class Prediction:
     def _stance(self, start: int, end: int, limit: int, previous: Mention | None) -> Stance:
         cues = self.cues
         lead = self.before(start, previous.end if previous else 0)
-        tail = self.after(end)[: limit - end]
+        tail = self.after(end)[: limit - end].partition("\n")[0]
         if cues.denied_after.match(tail):
             return Stance.DENIED
         if previous and previous.clause == self.clause_at(start) and cues.joins.match(lead):

@@ -25,6 +25,11 @@ def read_members(case: Case) -> Reading:
         return STALE
     if not {part[0] for part in parts} <= {each.label for each in given}:
         return _short_of(case, given)
+    # "Two passed, but Mango failed"
+    last = given[-1].clause
+    own = case.words_of(last.text) - case.asked_words - case.words_of(" ".join(part[0] for part in parts))
+    if last != given[0].clause and own and case.prediction.cues.contrast.match(last.text):
+        return Reading("undecided", "it sets a member apart from the others")
     return _EXTRA if _has_other_member(case, mentions) else unless_disowned(case.prediction, given[0].start)
 
 
@@ -70,6 +75,15 @@ def read_conflict(case: Case) -> Reading:
         each for each in mentions if each.stance > Stance.DENIED or each.clause in case.prediction.abstentions
     ]
     if {part[0] for part in parts} <= {each.label for each in given}:
+        return RIGHT
+    # A unit is often said once for both.
+    numbers, text = case.language.answers.numbers, case.prediction.text
+    figures = [numbers(part[0]) for part in parts]
+    is_settled = any(each not in given for each in mentions) or case.prediction.cues.denied.search(text)
+    has_both = figures[0] != figures[-1] and all(
+        len(each) == 1 and each[0] in numbers(text) for each in figures
+    )
+    if has_both and not is_settled and not case.language.dates.find(text, ANY_DAY):
         return RIGHT
     return Reading("wrong", "it gives one of two values that conflict") if given else _short_of(case, given)
 

@@ -37,6 +37,7 @@ class Spellings:
             for variant in forms.union(*map(self._answers.variants, forms)):
                 found = self._language.values.spans(text, _without_accents(variant))
                 spans.update(span for span in found if not self._is_other_half_day(text, span[1], value))
+            spans.update(_however_spaced(text, _without_accents(value)))
             if self._answers.numbers(value):
                 spans.update(self._as_figure(prediction, value))
             elif not _SIGN.search(value):
@@ -87,7 +88,7 @@ class Spellings:
                 continue
             for period in answers.cues.periods.values():
                 rest = period.sub(".", rest)
-            if re.match(r"%|[€£$¥]|[\-–/:,.]\d", rest) or re.search(r"\d,\Z", text[:start][-2:]):
+            if re.match(r" ?°|%|[€£$¥]|[\-–/:,.]\d", rest) or re.search(r"\d,\Z", text[:start][-2:]):
                 continue
             following = self._language.words.split(re.split(r"[^\w\s]", rest)[0])[:1]
             has_unit = bool(following) and set(answers.tokens(following[0])) & unit
@@ -115,6 +116,14 @@ class Spellings:
                 found |= stems
         if needed <= found:
             yield start, end
+
+
+def _however_spaced(text: str, value: str) -> Iterator[Span]:
+    """ "Foodbank" for "food bank", and "corn starch" for "cornstarch"."""
+    if re.fullmatch(r"[A-Za-z]{7,30}\d?", letters := re.sub("[ -]", "", value)):
+        for found in re.finditer(rf"(?<![\w-]){'[ -]?'.join(letters)}(?![\w-])", text, re.IGNORECASE):
+            if min(map(len, re.split("[ -]", found[0]))) > 2:
+                yield found.span()
 
 
 def _without_accents(text: str) -> str:

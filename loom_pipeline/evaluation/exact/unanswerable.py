@@ -19,9 +19,8 @@ def read_unanswerable(case: Case) -> Reading:
     speakers = case.speakers & case.asked_words
     declining = [clause for clause in prediction.clauses if _declines(case, clause)]
     if kind == "lapsed" and any(each.stance == Stance.OVER for each in decoys) and not declining:
-        ends = prediction.cues.ended.search(prediction.text) or prediction.cues.negation.search(
-            prediction.text
-        )
+        text = prediction.cues.not_ended.sub(" ", prediction.text)
+        ends = prediction.cues.ended.search(text) or prediction.cues.negation.search(text)
         declining = prediction.clauses[-1:] if ends else []
     if not declining:
         if decoys and kind == "false-premise" and all(_is_anothers(case, each) for each in decoys):
@@ -88,6 +87,8 @@ def _is_set_aside(case: Case, decoy: Mention, declining: list[Clause]) -> bool:
     if case.question.type == "lapsed":
         is_reported = prediction.cues.reporting.search(prediction.before(decoy.start))
         return decoy.stance <= Stance.PAST_TENSE or bool(is_reported) or decoy.clause in declining
+    if decoy.end <= declining[0].start and _stands_as_the_answer(case, decoy, declining[0]):
+        return False
     lead = prediction.before(decoy.start)
     told = case.words_of(lead)
     # "Rafael said the bowline never slips" denies something else.
@@ -100,6 +101,19 @@ def _is_set_aside(case: Case, decoy: Mention, declining: list[Clause]) -> bool:
         return _is_anothers(case, decoy) and decoy.clause not in declining
     # The question itself may hold the decoy, as one that gives an event to the wrong person does.
     return decoy.clause in declining or _is_anothers(case, decoy)
+
+
+def _stands_as_the_answer(case: Case, decoy: Mention, declining: Clause) -> bool:
+    """ "With Tabaiba, though I don't know the year" and "The moth, which is not seen now" decline nothing."""
+    prediction = case.prediction
+    if declining in prediction.abstentions:
+        own = case.words_of(decoy.clause.text) - case.asked_words - case.words_of(case.gold)
+        is_theirs = len(own) > 1 or _names_other_party(case, decoy.clause.text)
+        return not is_theirs and prediction.is_about_something_else(declining)
+    is_bare = decoy.clause.start == 0 and case.words_of(decoy.clause.text) <= case.words_of(case.gold)
+    return is_bare and not (
+        case.words_of(declining.text) & case.speakers or _names_other_party(case, declining.text)
+    )
 
 
 def _is_anothers(case: Case, decoy: Mention) -> bool:
@@ -131,6 +145,10 @@ def _is_anothers(case: Case, decoy: Mention) -> bool:
 def _names_other_party(case: Case, text: str) -> bool:
     asked = case.question.question.casefold()
     parties = [found[0] for found in case.prediction.cues.other_party.finditer(text)]
+    first, second = case.prediction.cues.persons
+    for asks, answers in ((first, second), (second, first)):
+        if asks.search(asked) and not answers.search(asked):
+            parties = [party for party in parties if not answers.match(party)]
     speakers = [name for name in (case.sample.speaker_a, case.sample.speaker_b) if name and name in text]
     return any(party.casefold() not in asked.split() for party in parties) or any(
         name.casefold() not in asked for name in speakers
@@ -154,7 +172,12 @@ def _is_a_guess(case: Case, clause: Clause, declining: list[Clause]) -> bool:
     position = case.prediction.clauses.index(clause)
     previous = case.prediction.clauses[position - 1] if position else None
     # A bare phrase after a clause that has its own subject only goes on with that clause.
-    if previous and previous.sentence == clause.sentence and previous not in declining:
+    if (
+        previous
+        and previous.sentence == clause.sentence
+        and previous not in declining
+        and case.words_of(previous.text)
+    ):
         return False
     if cues.bare_answer.match(text):
         return (

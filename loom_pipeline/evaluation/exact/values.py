@@ -101,7 +101,17 @@ def _without_gold(case: Case, mentions: list[Mention]) -> Reading:
     for clause in prediction.clauses if is_phrase else ():
         if wanted <= prediction.words(clause.text) and not prediction.cues.negation.search(clause.text):
             return unless_disowned(prediction, clause.start)
+        if _is_most_of_gold(case, clause.text):
+            return unless_disowned(prediction, clause.start)
     return _PARAPHRASE if wanted & prediction.words(prediction.text) else OTHER
+
+
+def _is_most_of_gold(case: Case, clause: str) -> bool:
+    """ "Herring nets" for "old herring nets", with no other word that could stand for the missing one."""
+    wanted, said = case.words_of(case.gold), case.words_of(clause) - case.asked_words
+    is_most = said < wanted and len(said) >= max(2, len(wanted) - 1)
+    is_shared = any(said <= case.words_of(old) for old in case.question.superseded)
+    return is_most and not is_shared and not case.prediction.cues.negation.search(clause)
 
 
 def _is_short_for_gold(case: Case) -> bool:

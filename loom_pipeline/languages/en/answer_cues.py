@@ -27,7 +27,8 @@ _THEN = r"[^,;.()—]{0,25}?(?:\W+(?:which|that|but (?:that|this|it|she|he|they|
 _PAST_FORMS = "|".join(forms[0] for verb, forms in IRREGULAR_VERBS.items() if forms[0] != verb)
 _ENDED = (
     r"(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid|out of date"
-    r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired|ran out|closed|finished|alone)"
+    r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired"
+    r"|ran out|closed|finished|is over|alone)"
 )
 _NO_ADJECTIVE = "".join(
     rf"(?<!\b{word} )" for word in ("is", "are", "the", "a", "an", "her", "his", "their", "your")
@@ -55,7 +56,7 @@ CUES = AnswerCues(
     aside=cue(r"\([^()]*\)|(?<=\0)(?::| [-–—]) [^\n\0]*"),
     denied=cue(
         r"\b(?:not(?! only)|never|no longer|nobody|no one|instead of|rather than|mistaken\w*|wrongly"
-        r"|incorrectly|erroneous\w*)\b|n't\b"
+        r"|incorrectly|erroneous\w*)\b|n't\b|\w no \Z"
     ),
     inability=cue(r"\b(?:can't|cannot|mustn't|doesn't|don't|won't) (?:eat|have|take|stand|tolerate|touch)\b"),
     bound=cue(
@@ -80,7 +81,8 @@ CUES = AnswerCues(
     # "Commutes to" is no change, so a verb in the present tense does not count.
     changed=cue(rf"(?:(?<!\w\w\ws )\bto|\bby|\bbecame|\bbecoming){_SMALL}"),
     later=cue(
-        r"\b(?:then|later|since|subsequently|afterwards?|eventually|finally|so (?:s?he|they|you))\b|→|->"
+        r"\b(?:then|later|since|subsequently|afterwards?|eventually|finally|still|so (?:s?he|they|you))\b"
+        r"|→|->"
     ),
     now=cue(r"\b(?:now|current(?:ly)?|latest|most recent(?:ly)?|these days|at present|today|new|actually)\b"),
     total=cue(
@@ -129,7 +131,7 @@ CUES = AnswerCues(
     no_information=cue(
         rf"{_NOT}(?: [\w'-]+){{0,4}}? (?:{_TELL}|{_KNOW}|{_KNOWLEDGE}\b)"
         r"|\b(?:un(?:known|clear|specified|stated|certain|answerable|available|sure|confirmed|determined)|n/a"
-        r"|insufficient|forg[eo]t\w*|delet\w+|removed|eras\w+|wiped|purged|withdrawn from|silent on)\b"
+        r"|insufficient|forg[eo]t\w*|delet\w+|removed?|eras\w+|wiped|purged|withdrawn from|silent on)\b"
         r"|\b(?:don't|do not"
         r"|no longer) have (?:that|this|it|any)"
         rf"|{_NOT} (?:\w+ )?(?:in|from|part of) (?:the|our|my|your|these|any)\b"
@@ -145,9 +147,10 @@ CUES = AnswerCues(
     guess=cue(
         r"\b(?:probabl[ey]|likely|presumabl[ey]|perhaps|maybe|possibly|guess\w*|assum(?:e|ing|ption)"
         r"|I (?:think|believe"
-        r"|suspect)|I'd say|I would say|(?:must|might|may|could|would|should) (?:still |well )?(?:be"
+        r"|suspect)|I(?:'d| would) (?:say|go|bet)"
+        r"|(?:must|might|may|could|would|should) (?:still |well )?(?:be"
         r"|have been)|seems?"
-        r"|suggests|implie[sd]|still|usually|typically)\b"
+        r"|suggests|(?<=s )suggest|implie[sd]|still|usually|typically)\b"
     ),
     reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|question|found|only)"),
     other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant|AI)\b"),
@@ -165,7 +168,7 @@ CUES = AnswerCues(
     changed_since=cue(r"\b(?:chang|differ|outdated|out of date|mov|new|lapsed|void)"),
     offer=cue(
         r"\b(?:if you|let me know|would you|could you|can you|do you|feel free|you (?:could|can|may"
-        r"|might)|happy to)\b"
+        r"|might)|happy to|want me to|shall I)\b"
     ),
     remark=cue(
         r"\b(?:she|he|they|you|I|it|which|that|who|all|both|each|with|for|since|from|in|at|as|after"
@@ -173,6 +176,7 @@ CUES = AnswerCues(
         r"|again|now|is|are|was|were|has|have|not)\b|\A\W*(?:\w+ed|\w+ly)\b"
     ),
     reason=cue(r"\W*(?:because|since|due to|so that)\b"),
+    contrast=cue(r"\W*(?:but|while|whereas)\b(?!.*\b(?:also|too|as well|later|then|now)\b)"),
     comes_first=cue(r"\b(?:first|earlier|before)\b"),
     bare_answer=cue(
         r"\W*(?:(?:but|however|though|so|and)\W+)?(?:(?:it|that|the answer)(?: is|'s| was)\b"
@@ -201,6 +205,7 @@ CUES = AnswerCues(
     asks_what_is_avoided=cue(r"\b(?:allerg|intoleran|avoid|dislike|hate|not\b)|n't\b"),
     interrogative=cue(r"\b(?:where|when|why|who|how much)\b"),
     order_words="came happened first earlier",
+    persons=(cue(r"\b(?:I|me|my|myself)\b"), cue(r"\byou(?:r|rself)?\b")),
     name=re.compile(rf"\b(?!{_TITLE}\b|I\b)[A-ZÀ-Þ][\w'-]*"),
     padding=cue(
         rf"\b(?:{_TITLE}|answers?|conversations?|chats?|history|context|excerpts?|memor(?:y|ies)"

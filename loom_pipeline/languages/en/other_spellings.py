@@ -2,13 +2,20 @@
 
 import re
 
-from loom_pipeline.languages.en.number_words import BELOW_TWENTY
+from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER
 
-DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _AMOUNTS = (
     ("{} pounds", "£{}", "{} GBP", "GBP {}", "{} quid"),
     ("{} dollars", "${}", "{} USD", "USD {}", "{} bucks"),
     ("{} euros", "€{}", "{}€", "{} euro", "{} EUR", "EUR {}"),
+    ("{} francs", "{} CHF", "CHF {}"),
+    ("{} rupees", "₹{}", "Rs {}", "{} INR", "INR {}"),
+    ("{} shillings", "KSh {}", "{} KSh", "{} KES", "KES {}"),
+    ("{} yen", "¥{}", "{} JPY", "JPY {}"),
+    ("{} zloty", "{} zł", "{} PLN", "PLN {}"),
+    ("{} degrees Celsius", "{}°C", "{} °C", "{} degrees C"),
+    ("{} degrees Fahrenheit", "{}°F", "{} °F", "{} degrees F"),
+    ("{} tonnes", "{} tons", "{} metric tons"),
     ("{} kilos", "{} kg", "{} kilograms"),
     ("{} grams", "{} g"),
     ("{} milligrams", "{} mg"),
@@ -22,14 +29,14 @@ _AMOUNTS = (
 )
 _CLOCK = re.compile(r"(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])\.?m\.?", re.IGNORECASE)
 # A capital marks an article that is part of a name.
-_ARTICLE = re.compile(r"\A(?:an?|the) ")
+_ARTICLE = re.compile(r"\A(?:an? (?:pair|set) of|an?|the) ")
 _BRITISH_AND_AMERICAN = ((r"\bgr", "ey", "ay"), (r"[a-z]{3}", "our", "or"), (r"[a-z]{3}t", "re", "er"))
 
 
 def other_spellings(value: str) -> list[str]:
     if clock := _CLOCK.fullmatch(value):
         return _times(int(clock[1]), clock[2] or "00", clock[3].lower())
-    for number in re.findall(DIGITS, value)[:1]:
+    for number in NUMBER.findall(value)[:1]:
         for forms in _AMOUNTS:
             if value in (written := [form.format(number) for form in forms]):
                 return written
@@ -39,17 +46,13 @@ def other_spellings(value: str) -> list[str]:
         for stem, *endings in _BRITISH_AND_AMERICAN
         for old, new in (endings, endings[::-1])
     )
-    return list({plain, *swapped, *_word_forms(plain)})
+    return list({plain, *swapped, *_doers(plain)})
 
 
-def _word_forms(value: str) -> list[str]:
-    """ "Foodbank" for "food bank", "XT5" for "X-T5", and "a fencer" for "fencing"."""
-    joined = [
-        value[: gap.start()] + value[gap.end() :]
-        for gap in re.finditer(r"(?<=[^\W\d])[ -](?=[^\W\d])", value)
-    ]
+def _doers(value: str) -> list[str]:
+    """ "A fencer" for "fencing", and "a cellist" for "cello"."""
     if not re.fullmatch("[a-z]{5,}", value):
-        return joined[:3]
+        return []
     return [f"{value[:-3]}er"] if value.endswith("ing") else [f"{value.rstrip('o')}ist"]
 
 

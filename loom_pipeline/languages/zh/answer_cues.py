@@ -59,7 +59,7 @@ CUES = AnswerCues(
     negation=cue("没|未|无|并非|不(?![过错])"),
     correction=cue("其实|实际上"),
     rejection=cue("前提|记混|搞混"),
-    guess=cue("可能|大概|也许|或许|应该|估计|猜|推测|仍然|还是"),
+    guess=cue("可能|大概|也许|或许|应该|估计|多半|猜|推测|仍然|还是"),
     reporting=cue(f"{_TELL}|只|知道"),
     other_party=cue("自己|本人|助手|用户|我|你"),
     ended=cue("停[了掉止]|结束|失效|作废|取消|退[了掉]|卖[了掉]|辞[了掉职]|搬走"),
@@ -70,6 +70,7 @@ CUES = AnswerCues(
     offer=cue("如果你|可以告诉|请告诉|要不要"),
     remark=cue("[她他你我了是在]|都|其中"),
     reason=cue(r"\W*(?:因为|由于)"),
+    contrast=cue("(?!)"),
     comes_first=cue("先|更早"),
     bare_answer=cue(r"\W*(?:但是?|不过)?(?:答案)?是"),
     naming=cue("[是叫的]"),
@@ -84,9 +85,10 @@ CUES = AnswerCues(
     asks_what_is_avoided=cue("过敏|忌|不能"),
     interrogative=cue("哪里|什么时候|为什么|多少钱"),
     order_words="先发生",
+    persons=(cue("我"), cue("你")),
     name=re.compile("[A-Z][A-Za-z]+"),
     padding=cue(
-        "根据|对话|聊天|记录|答案|抱歉|信息|目前|现在|可能|大概|应该|也许|但是?|不过|分别|依次|先后|一共|总共|然后|后来|最后|以及|还有"
+        "据我所知|[一这那][把个只本台辆件条家]|根据|对话|聊天|记录|答案|抱歉|信息|目前|现在|可能|大概|应该|也许|但是?|不过|分别|依次|先后|一共|总共|然后|后来|最后|以及|还有"
     ),
     periods={
         "hour": _period("小时|时"),

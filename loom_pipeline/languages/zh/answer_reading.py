@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from loom_pipeline.languages.en.answer_reading import RULES as ENGLISH
-from loom_pipeline.languages.en.other_spellings import DIGITS as ARABIC_NUMBER
+from loom_pipeline.languages.en.number_words import DIGITS as ARABIC_NUMBER
 from loom_pipeline.languages.zh.answer_cues import CUES
 from loom_pipeline.languages.zh.words import RULES as WORDS
 
@@ -13,6 +13,7 @@ _DIGITS = {"零": 0, "两": 2} | {digit: value for value, digit in enumerate("�
 _UNITS = {"十": 10, "百": 100, "千": 1000}
 # 一共 and 一直 are no numbers.
 _NUMBER = re.compile(rf"{ARABIC_NUMBER}|[{''.join(_DIGITS | _UNITS)}]+(?![共直起些样定])")
+_CLASSIFIER = re.compile("^一[把个只本台辆件条家](?=..)")
 _SAME_UNITS = ("元块", "楼层")
 
 
@@ -44,7 +45,8 @@ class ChineseAnswers:
 
     def variants(self, value: str) -> list[str]:
         same = [units for units in _SAME_UNITS if value[-1:] in units and _NUMBER.fullmatch(value[:-1])]
-        return [value[:-1] + unit for units in same for unit in units]
+        signed = [f"¥{value[:-1]}"] if _SAME_UNITS[0] in same else []
+        return [*signed, *(value[:-1] + unit for units in same for unit in units), _CLASSIFIER.sub("", value)]
 
     def without_tense(self, text: str) -> str:
         return text
