@@ -76,7 +76,8 @@ class Spellings:
         numbers = answers.numbers(value)
         if len(numbers) > 1 or _SIGN.search(value) or re.search(r"\d[A-Za-z]\b", value):
             return
-        unit = set(answers.tokens(answers.without_numbers(value)))
+        forms = " ".join([value, *answers.variants(value)])
+        unit = set(answers.tokens(answers.without_numbers(forms)))
         own = unit | prediction.words(f"{value} {prediction.question}")
         for start, end in answers.number_spans(text):
             if answers.numbers(text[start:end]) != numbers or _UNIT_BESIDE.search(text[:start][-1:]):
@@ -90,9 +91,13 @@ class Spellings:
                 rest = period.sub(".", rest)
             if re.match(r" ?°|%|[€£$¥]|[\-–/:,.]\d", rest) or re.search(r"\d,\Z", text[:start][-2:]):
                 continue
-            following = self._language.words.split(re.split(r"[^\w\s]", rest)[0])[:1]
-            has_unit = bool(following) and set(answers.tokens(following[0])) & unit
+            following = self._language.words.split(re.split(r"[^\w\s]", rest.removeprefix("-"))[0])
             is_bare = not (following and self._language.words.content(following[0]))
+            # "216 quail eggs" counts eggs, but "216 Canadian dollars" is another unit.
+            is_counted = (
+                not is_bare and prediction.words(answers.without_numbers(value)) <= prediction.asked_words
+            )
+            has_unit = set(answers.tokens(" ".join(following[: 2 if is_counted else 1]))) & unit
             said = prediction.words(answers.without_numbers(prediction.before(start)))
             if has_unit or (is_bare and not following and said <= own):
                 yield start, end

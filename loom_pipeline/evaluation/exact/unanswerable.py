@@ -124,7 +124,7 @@ def _is_anothers(case: Case, decoy: Mention) -> bool:
     rest = f"{text[clause.start : decoy.start]} {text[decoy.end : clause.end]}"
     if not case.words_of(prediction.cues.reporting.sub(" ", rest)):
         # "...only her rent, which is X", or "her rent (X)".
-        neighbours = prediction.clauses[max(0, position - 1) : position + 2]
+        neighbours = prediction.clauses[max(0, position - 2) : position + 2]
         rest = " ".join(
             each.text
             for each in neighbours

@@ -28,7 +28,7 @@ _PAST_FORMS = "|".join(forms[0] for verb, forms in IRREGULAR_VERBS.items() if fo
 _ENDED = (
     r"(?:stopped|ended|lapsed|quit|g[ai]ven? (?:\w+ )?up|cancel+ed|sold|left|came off|got rid|out of date"
     r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired"
-    r"|ran out|closed|finished|is over|alone)"
+    r"|ran out|closed|finished|is over|gone|alone)"
 )
 _NO_ADJECTIVE = "".join(
     rf"(?<!\b{word} )" for word in ("is", "are", "the", "a", "an", "her", "his", "their", "your")
@@ -152,7 +152,7 @@ CUES = AnswerCues(
         r"|have been)|seems?"
         r"|suggests|(?<=s )suggest|implie[sd]|still|usually|typically)\b"
     ),
-    reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|question|found|only)"),
+    reporting=cue(rf"\b(?:{_TELL}|know|describ|ask|question|assumes|found|only)"),
     other_party=cue(r"\b(?:(?:her|him|your|them)sel(?:f|ves)|own|I|me|you|user|assistant|AI)\b"),
     ended=cue(rf"\b{_ENDED}\b"),
     not_ended=cue(rf"(?:n't|\b(?:not|never))(?: been| yet| since)? (?:{_ENDED}|changed)\b"),
@@ -183,7 +183,8 @@ CUES = AnswerCues(
         r"|(?=but \w+\W*\Z))"
     ),
     naming=cue(
-        r"(?:\b(?:is|are|called|named)|(?:\b(?:her|his|their|your|the)|'s) \w+)(?: an?| the)? [\w'-]+\W*\Z"
+        r"(?:\b(?:is|are|called|named)|(?:\b(?:her|his|their|your|the)(?: \w+)?|'s) \w+)"
+        r"(?: an?| the)? [\w'-]+\W*\Z"
     ),
     dateline=cue(r"\W*(?:(?:but|and|though)\W+)?(?:on|in|as of|since|from|after|by|back in)\b"),
     yes=cue(r"\A\W*(?:(?:most )?(?:likely|probably) )?(?:yes|yeah|yep|true|correct)\b"),

@@ -2,7 +2,7 @@
 
 import re
 
-from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER
+from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER, ORDINALS
 
 _AMOUNTS = (
     ("{} pounds", "£{}", "{} GBP", "GBP {}", "{} quid"),
@@ -30,7 +30,9 @@ _AMOUNTS = (
 _CLOCK = re.compile(r"(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])\.?m\.?", re.IGNORECASE)
 # A capital marks an article that is part of a name.
 _ARTICLE = re.compile(r"\A(?:an? (?:pair|set) of|an?|the) ")
-_BRITISH_AND_AMERICAN = ((r"\bgr", "ey", "ay"), (r"[a-z]{3}", "our", "or"), (r"[a-z]{3}t", "re", "er"))
+_BRITISH_AND_AMERICAN = ((r"\bgr", "ey", "ay"), (r"[a-z]{3}", "our", "or"), (r"[a-z]{2}[bt]", "re", "er"))
+_IN_DIGITS = {word: f"{number}{word[-2:]}" for number, word in enumerate(ORDINALS, start=1)}
+_OTHER_ORDINAL = _IN_DIGITS | {digits: word for word, digits in _IN_DIGITS.items()}
 
 
 def other_spellings(value: str) -> list[str]:
@@ -46,7 +48,8 @@ def other_spellings(value: str) -> list[str]:
         for stem, *endings in _BRITISH_AND_AMERICAN
         for old, new in (endings, endings[::-1])
     )
-    return list({plain, *swapped, *_doers(plain)})
+    ordinal = " ".join(_OTHER_ORDINAL.get(word, word) for word in plain.split(" "))
+    return list({plain, ordinal, *swapped, *_doers(plain)})
 
 
 def _doers(value: str) -> list[str]:

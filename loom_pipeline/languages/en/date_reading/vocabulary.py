@@ -2,15 +2,13 @@
 
 import re
 
-from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER_WORDS, TENS
+from loom_pipeline.languages.en.number_words import BELOW_TWENTY, NUMBER_WORDS, ORDINALS, TENS
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _WEEKDAYS = "mon tue wed thu fri sat sun"
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"""
 _NUMBERS = {
     **{word: value for word, value in NUMBER_WORDS.items() if value},
-    **{word: value for value, word in enumerate(_ORDINALS.split(), 1)},
+    **{word: value for value, word in enumerate(ORDINALS, 1)},
     "thirtieth": 30,
     "a": 1,
     "an": 1,
@@ -22,7 +20,7 @@ MONTH = rf"(?:{FULL_MONTH}|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?![a-z
 FULL_WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 WEEKDAY = rf"(?:{FULL_WEEKDAY}|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b"
 SEASON = f"(?:{'|'.join(SEASON_STARTS)})"
-_ORDINAL_WORD = rf"(?:(?:twenty|thirty)[-\s])?(?:{'|'.join(_ORDINALS.split())}|thirtieth)"
+_ORDINAL_WORD = rf"(?:(?:twenty|thirty)[-\s])?(?:{'|'.join(ORDINALS)}|thirtieth)"
 ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{_ORDINAL_WORD})"
 DAY = rf"(?:{ORDINAL}|\d\d?)"
 _COUNT_WORD = "|".join(BELOW_TWENTY[1:])
