@@ -20,6 +20,7 @@ import httpx
 from tests.plain_story import plain_bible, write_story
 
 LATENCY = 2.0
+EDITS = 7
 COUNTS = ("calls", "input_tokens", "cached_tokens", "output_tokens")
 ROOT = Path(__file__).parents[1]
 CODE = Path(os.environ.get("LOOM_BENCH_CODE") or ROOT).absolute()
@@ -101,21 +102,33 @@ def first_run_and_edits(folder):
         about = f"the monthly rent of Edda's shed number {shed}"
         event["facts"] = [{"key": f"rent-{shed}", "about": about, "value": f"{300 + 7 * number} euros"}]
 
-    def measure(title, goal, sessions=0):
+    def measure():
         write_story(folder / "stories/life", bible)
         size, floor = megabytes(folder / "home"), import_cpu_seconds(folder)
         run = generate(folder, 0)
-        report(title, run, sessions)
-        print(
-            f"  {run.cpu_seconds / floor:.1f} times the {floor:.2f} CPU s of `import dagster` (goal {goal})"
-        )
-        print(f"  the home grew by {megabytes(folder / 'home') - size:.1f} MB")
+        return run.cpu_seconds / floor, floor, megabytes(folder / "home") - size, run
 
-    measure("600 sessions with a fact each, instant replies", 20, 600)
-    bible["events"][300]["detail"] = "The lid sticks."
-    measure("One edit in that story: a detail", 6)
-    bible["events"][400]["facts"][0]["value"] = "99 euros"
-    measure("One edit in that story: a fact's value", 6)
+    def report_median(title, goal, measured, sessions=0):
+        measured.sort(key=lambda each: each[0])
+        imports, floor, growth, run = measured[len(measured) // 2]
+        report(title, run, sessions)
+        print(f"  {imports:.1f} times the {floor:.2f} CPU s of `import dagster` (goal {goal})")
+        if len(measured) > 1:
+            print(
+                f"  the median of {len(measured)} edits, from {measured[0][0]:.1f} to {measured[-1][0]:.1f}"
+            )
+        print(f"  the home grew by {growth:.1f} MB")
+
+    report_median("600 sessions with a fact each, instant replies", 20, [measure()], 600)
+    # One run is short enough for a busy machine to swing it by a fifth.
+    details, values = [], []
+    for number in range(EDITS):
+        bible["events"][300 + 30 * number]["detail"] = "The lid sticks."
+        details.append(measure())
+        bible["events"][400 - 30 * number]["facts"][0]["value"] = f"{99 - number} euros"
+        values.append(measure())
+    report_median("One edit in that story: a detail", 6, details)
+    report_median("One edit in that story: a fact's value", 6, values)
 
 
 def idle_stories(folder, stories=30):
