@@ -51,6 +51,8 @@ def is_ambiguous(text: str) -> bool:
 
 def read_time(text: str, day_first: bool | None = None) -> datetime | None:
     """Local time as written; a Unix time is UTC. `day_first` settles a date such as 05/08/2023."""
+    if not text:
+        return None
     text = re.sub(r"(?<=\d)t(?=\d)", " ", " ".join(text.lower().split()))
     if unix := _UNIX_TIME.fullmatch(text):
         return datetime(1970, 1, 1) + timedelta(seconds=int(unix[1]))

@@ -45,7 +45,7 @@ class DateReading(ABC):
 
     def faults(self, text: str, said_on: date, previous: str = "") -> list[DateFault]:
         """What `text` gets wrong about the calendar. `previous` is the message that it answers."""
-        if not self.may_hold_fault(fold(text)):
+        if not _may_hold_fault(self, text):
             return []
         passage = FoldedText(text, self.sentences)
         read = _read_once(self, text, said_on)
@@ -185,6 +185,11 @@ class DateReading(ABC):
 def _read_once(rules: DateReading, text: str, said_on: date) -> tuple[tuple[DateMention, str | None], ...]:
     """A run reads each turn for its gates, and again for the card's audit."""
     return tuple(rules._read(FoldedText(text, rules.sentences), said_on))
+
+
+@lru_cache(maxsize=32_768)
+def _may_hold_fault(rules: DateReading, text: str) -> bool:
+    return rules.may_hold_fault(fold(text))
 
 
 def describe_day(day: date) -> str:

@@ -28,12 +28,6 @@ _JOINS_A_WORD_AFTER = re.compile(r"\d|\+\+|#|\.(?:com|org|net)\b|@")
 _PER_UNIT = re.compile(r" ?(?:/ ?|per )(?:[mdµμ]?l|k?g|lb|m2|h|s|min)\b")
 
 
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-
-
 class Surroundings(NamedTuple):
     """The folded text of a value's sentence on either side of it, its closing mark, and the next sentence."""
 
@@ -115,19 +109,20 @@ class ValueIndex(Generic[_T]):
         # Most texts hold no value, and their tokens' positions cost more than the tokens.
         if not self._openers or self._openers.isdisjoint(_token_texts(text)):
             return
-        tokens = tokenize(text)
+        tokens, spans = list(_token_texts(text)), _token_spans(text)
         covered = 0
         for first, token in enumerate(tokens):
-            if token.text not in self._openers:
+            if token not in self._openers:
                 continue
             key: tuple[str, ...] = ()
             longest = None
             for last in range(first, len(tokens)):
-                key += (tokens[last].text,)
+                key += (tokens[last],)
                 if key not in self._prefixes:
                     break
-                if key in self._items and self._rules.is_whole(text, token.start, tokens[last].end):
-                    longest = (token.start, tokens[last].end, self._items[key])
+                start, end = spans[first][0], spans[last][1]
+                if key in self._items and self._rules.is_whole(text, start, end):
+                    longest = (start, end, self._items[key])
             if longest and longest[1] > covered:
                 covered = longest[1]
                 yield longest
@@ -163,29 +158,22 @@ def spelling_key(value: str) -> tuple[str, ...]:
     return tuple(_token_texts(value.rstrip(".!?。！？ ") or value))
 
 
-def tokenize(text: str) -> list[Token]:
+def _token_spans(text: str) -> list[tuple[int, int]]:
     folded = fold(text)
     if text.isascii():
-        return [Token(_plain(match[0]), *match.span()) for match in _TOKEN.finditer(folded)]
+        return [match.span() for match in _TOKEN.finditer(folded)]
     origins = [position for position, character in enumerate(text) for _ in _fold_character(character)]
-    return [
-        Token(_plain(match[0]), origins[match.start()], origins[match.end() - 1] + 1)
-        for match in _TOKEN.finditer(folded)
-    ]
+    return [(origins[match.start()], origins[match.end() - 1] + 1) for match in _TOKEN.finditer(folded)]
 
 
 def _token_texts(text: str) -> Iterator[str]:
-    """Without their positions. No token reaches over a space, so each word is taken apart only once."""
+    """In step with `_token_spans`. No token reaches over a space, so each word is taken apart only once."""
     return chain.from_iterable(map(_tokens_of_word, fold(text).split()))
 
 
 @lru_cache(maxsize=16_384)
 def _tokens_of_word(word: str) -> tuple[str, ...]:
-    return tuple(map(_plain, _TOKEN.findall(word)))
-
-
-def _plain(token: str) -> str:
-    return token.replace(",", "") or token
+    return tuple(token.replace(",", "") or token for token in _TOKEN.findall(word))
 
 
 def _is_latin(character: str) -> bool:

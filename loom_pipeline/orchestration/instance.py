@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from loom_pipeline.errors import InputError, LoomError
 from loom_pipeline.orchestration.cluster import explaining_postgres
-from loom_pipeline.orchestration.internals import tick_logs
+from loom_pipeline.orchestration.internals import migrations, tick_logs
 from loom_pipeline.pipeline.home import Home
 from loom_pipeline.pipeline.locks import exclusively
 from loom_pipeline.storage import write_atomically
@@ -21,6 +21,7 @@ from loom_pipeline.storage import write_atomically
 # A home that the user made may not say so itself.
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 warnings.filterwarnings("ignore", category=dg.PreviewWarning)
+migrations.read_once()
 
 
 @contextmanager

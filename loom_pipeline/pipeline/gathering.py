@@ -43,7 +43,7 @@ def gather_corpus(story: Story, survey: Survey) -> GatedCorpus:
 
 def _as_session(state: SessionState, number: int) -> Session:
     assert state.take and state.report and state.analyzed
-    written = (state.replayed or state.take).turns
+    written = (state.replayed or state.take).turns if state.is_edited else ()
     return Session(
         index=state.brief.index,
         number=number,

@@ -229,7 +229,9 @@ class StoryPipeline:
             release = self.last_release()
             if release is None or not self._is_current(release.sessions):
                 raise explain_not_current(self.source.name, self.survey)
-        if last := self._standing(stage):
+        last = self.origin.results.last(self._slot(stage))
+        # Files of another release need no look.
+        if last and last.record == self.origin.last_release() and self._standing(stage):
             return last
         if (release := self.last_release()) is None:
             raise LoomError(

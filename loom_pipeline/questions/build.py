@@ -47,7 +47,7 @@ async def build_questions(
     if settings.qa == 0:
         return QuestionSet()
     bench = Workbench(plan, corpus)
-    computed = [with_earlier_wordings(each, store) for each in computed_questions(bench)]
+    computed = with_earlier_wordings(computed_questions(bench), store)
     asker = Asker(model, store, digest("questions", corpus.provider, corpus.model)) if model else None
     usage, certification = Usage(), None
     if asker is None:

@@ -30,6 +30,8 @@ BARE = re.compile(
     re.IGNORECASE,
 )
 _WITHOUT_ID = re.compile(r"[{｛] ?when ?[}｝]", re.IGNORECASE)
+# In prose, the word has neither a bracket before it nor a separator after it.
+_MARKED_WHEN = re.compile(r"when(?: ?[:：=]|[_-])|[｛\[(<（] ?when")
 
 
 class Placeholder(NamedTuple):
@@ -65,7 +67,7 @@ def mentions_when(text: str) -> bool:
 
 def may_hold_markup(text: str) -> bool:
     """A quick look: False if the text has neither a placeholder nor an attempt at one."""
-    return "{" in text or mentions_when(text)
+    return "{" in text or (mentions_when(text) and bool(_MARKED_WHEN.search(text.lower())))
 
 
 def stray_markup(raw_text: str) -> list[str]:
@@ -76,7 +78,7 @@ def stray_markup(raw_text: str) -> list[str]:
 
 def bare_placeholders(raw_text: str, event_ids: Container[str], quoted: str) -> list[str]:
     """Slips such as `when:sign-lease`, other than those that `stray_markup` finds."""
-    if not mentions_when(text := _MARKUP.sub("\n", raw_text)):
+    if not may_hold_markup(text := _MARKUP.sub("\n", raw_text)):
         return []
     text = _STRAY.sub("\n", text)
     slips = [match[0] for match in BARE.finditer(text) if is_slip(match, match["id"] in event_ids, quoted)]

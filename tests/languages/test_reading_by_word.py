@@ -9,12 +9,11 @@ import lemminflect
 from hypothesis import given
 from hypothesis import strategies as st
 
-from loom_pipeline.languages import get_language
+from loom_pipeline.languages import get_language, value_matching
 from loom_pipeline.languages.date_mention import scan
 from loom_pipeline.languages.en import date_reading, dictionary
 from loom_pipeline.languages.en.date_reading import calendar_forms, relative_forms
 from loom_pipeline.languages.folded_text import FoldedText
-from loom_pipeline.languages.value_matching import spelling_key, tokenize
 
 ENGLISH = get_language("en")
 PIECES = """
@@ -30,7 +29,8 @@ TEXTS = st.lists(st.tuples(st.sampled_from(PIECES.split()), st.sampled_from(GAPS
 @given(TEXTS)
 def test_words_and_tokens_are_those_of_the_whole_text(text):
     assert ENGLISH.words.split(text) == re.findall(r"[^\W_]+(?:'[^\W_]+)*", text.lower().replace("’", "'"))
-    assert spelling_key(f"{text}x") == tuple(token.text for token in tokenize(f"{text}x"))
+    tokens = value_matching._TOKEN.findall(value_matching.fold(f"{text}x"))
+    assert value_matching.spelling_key(f"{text}x") == tuple(each.replace(",", "") or each for each in tokens)
 
 
 @given(TEXTS)

@@ -29,11 +29,15 @@ class _Wordings(Record):
     made_from: dict[str, str] = {}  # noqa: RUF012
 
 
-def with_earlier_wordings(candidate: Candidate, store: RecordStore) -> Candidate:
+def with_earlier_wordings(candidates: Sequence[Candidate], store: RecordStore) -> list[Candidate]:
     """A reviewer may have seen any model's wording, whatever this run's settings are."""
+    reworded = set(store.keys(_KIND))
+    return [_with_stored(each, store) if each.question.id in reworded else each for each in candidates]
+
+
+def _with_stored(candidate: Candidate, store: RecordStore) -> Candidate:
     question = candidate.question
-    if not (stored := store.get(_KIND, question.id, _Wordings)):
-        return candidate
+    stored = store.get(_KIND, question.id, _Wordings) or _Wordings()
     own = [text for text, source in stored.made_from.items() if source in question.other_wordings]
     return candidate.updated(other_wordings=(*question.other_wordings, *own)) if own else candidate
 
