@@ -12,7 +12,8 @@ timezone: Europe/London
 licence: MIT
 settings:
   filler: 70
-  types: [hard, fact, preference, update, unknown]
+  types: [hard, fact, update, unknown]
+  certify: true
   window: 10
   turns: 12
   maxEvents: 1
