@@ -52,6 +52,7 @@ class SessionChecker:
         turns = apply_labels(report.turns, analysis)
         facts = [
             *check_facts(self._plan, brief, turns, analysis),
+            *self._check_namesakes(brief, turns),
             *self._check_unplanned(brief, turns, analysis),
             *self._check_settled(brief, turns, analysis),
         ]
@@ -67,6 +68,7 @@ class SessionChecker:
         if brief.imported:
             # Real chats may look like anything. They were screened, so only a reviewer's edit can fail here.
             return SessionReport(turns=turns, structure=(), temporal=(), facts=tuple(facts))
+        facts += self._check_namesakes(brief, turns)
         says_its_facts = not any(finding.code in _UNSAID for finding in facts)
         structure = check_structure(self._plan, brief, raw, turns, says_its_facts)
         report = SessionReport(
@@ -79,6 +81,30 @@ class SessionChecker:
         )
         self._last_checked[brief.key] = brief, raw, report
         return report
+
+    def _check_namesakes(self, brief: Brief, turns: Sequence[Turn]) -> list[Finding]:
+        """Filler invents freely about other people, which a reader would believe of the story's own."""
+        if not brief.filler or brief.imported:
+            return []
+        people = self._plan.ledger.people
+        shown = [brief.filler.topic or "", *(each.summary for each in (brief.persona, brief.partner) if each)]
+        given = {name.person for name in people.mentioned("\n".join(shown))}
+        names = {
+            turn.text[name.start : name.end]: position
+            for position, turn in reversed(list(enumerate(turns)))
+            for name in people.mentioned(turn.text)
+            if name.person not in given and not self._plan.language.values.is_common(name.person.name)
+        }
+        return [
+            Finding(
+                code="filler-namesake",
+                severity="error",
+                message=f'An everyday session speaks of "{name}", who is one of the story\'s people.',
+                correction=f'Leave "{name}" out of every message: give that person another name.',
+                turn=position,
+            )
+            for name, position in names.items()
+        ]
 
     def _check_settled(self, brief: Brief, turns: Sequence[Turn], analysis: Analysis) -> list[Finding]:
         refused = _must_change_nothing(brief, turns)

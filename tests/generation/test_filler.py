@@ -11,7 +11,7 @@ from loom_pipeline.generation.filler_topics import filler_subject
 from loom_pipeline.generation.screenwriter import session_request
 from loom_pipeline.generation.script import Script, read_script
 from loom_pipeline.generation.writer import Assignment
-from loom_pipeline.story.bible import Fact
+from loom_pipeline.story.bible import Fact, OtherPerson
 from loom_pipeline.story.session import Analysis
 from loom_pipeline.timeline.plan import plan_story
 from tests.generation.model_stories import shipped, studio
@@ -125,6 +125,19 @@ def test_a_pasted_mail_and_a_long_answer_pass_the_checks():
         report = checker.check(brief, written(brief, MAIL, ANSWER))
         assert report.findings == ()
         assert report.turns[0].text == MAIL
+
+
+def test_a_filler_may_not_give_a_stranger_the_name_of_one_of_the_storys_people():
+    sister = OtherPerson(name="Halima", summary="Ines's sister")
+    alone = studio(filler=1, turns=2)
+    story = plan_story("studio", alone.bible.model_copy(update={"people": (sister,)}), alone.settings)
+    [brief] = fillers(story)
+
+    def errors(name):
+        raw = written(brief, f"A neighbour, {name}, has shin splints.", "She should rest for a week.")
+        return [each.code for each in errors_in(SessionChecker(story).check(brief, raw).findings)]
+
+    assert (errors("Halima"), errors("Hedda")) == (["filler-namesake"], [])
 
 
 def test_a_filler_that_settles_a_lapsed_value_is_written_again():
