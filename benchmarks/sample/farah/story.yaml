@@ -14,7 +14,6 @@ licence: MIT
 settings:
   filler: 70
   types: [hard, fact, update, unknown]
-  certify: true
   window: 10
   turns: 12
   maxEvents: 1
