@@ -12,7 +12,7 @@ startDate: '2024-10-14'
 timezone: America/Toronto
 licence: MIT
 settings:
-  filler: 70
+  filler: 100
   types: [hard, fact, update, unknown]
   window: 10
   turns: 12
