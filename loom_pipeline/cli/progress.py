@@ -30,13 +30,15 @@ def showing_progress(
     def watch() -> None:
         logged = ""
         while not finished.wait(_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
-            text = unit
+            text, is_working = unit, bool(total)
             if budget:
                 spent = budget.spent()
                 text += f", {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
+                # Questions cost money even when no session is to be written.
+                is_working = is_working or spent.input_tokens > 0
             if console.is_terminal:
                 bar.update(task, completed=done(), description=text, refresh=True)
-            elif total and (line := f"{done()}/{total} {text}") != logged:
+            elif is_working and (line := f"{done()}/{total} {text}") != logged:
                 print(logged := line, file=sys.stderr)
 
     watcher = threading.Thread(target=watch, daemon=True)
