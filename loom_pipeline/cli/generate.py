@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from typing import TYPE_CHECKING
 
+from loom_pipeline.cli.garbage import collect_to_suit
 from loom_pipeline.cli.story_command import story_command
 
 if TYPE_CHECKING:
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 @story_command
 def generate(sources: list[StorySource], options: RunOptions, as_json: bool) -> None:
     """Turn story bibles into chat sessions and questions. A rerun writes only what has changed."""
-    # Nearly all that a run makes lasts to its end, so looking for garbage among it finds little.
-    gc.set_threshold(2_000_000)
+    # Until the stories have been read, and show how many there are.
+    collect_to_suit(sessions_to_write=0)
     # Or NumPy's import starts a busy thread for each core, for matrix work that this command never does.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from loom_pipeline.cli.story_run import run_generate

@@ -18,6 +18,7 @@ from loom_pipeline.cli.audit import audit
 from loom_pipeline.cli.compare import compare
 from loom_pipeline.cli.dev import dev
 from loom_pipeline.cli.evaluate import evaluate, score
+from loom_pipeline.cli.garbage import collect_seldom
 from loom_pipeline.cli.generate import generate, plan
 from loom_pipeline.cli.new import new
 from loom_pipeline.cli.review import review
@@ -75,8 +76,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Imports and long stories make millions of lasting objects, which the default would scan again and again.
-    gc.set_threshold(100_000, 50, 20)
+    collect_seldom()
     _show_warnings_once()
     # A shell starts background jobs deaf to SIGINT, but Dagster listens regardless: be the same throughout.
     for stop in (signal.SIGINT, signal.SIGTERM):

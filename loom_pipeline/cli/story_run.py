@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+from loom_pipeline.cli.garbage import collect_to_suit
 from loom_pipeline.cli.planning import opened_stories, warn_of_surprises
 from loom_pipeline.cli.plurals import counted
 from loom_pipeline.cli.progress import showing_progress
@@ -39,6 +40,7 @@ def run_generate(sources: Sequence[StorySource], options: RunOptions, as_json: b
     batch = uuid.uuid4().hex
     options = options.model_copy(update={"batch": batch})
     pipelines, to_write = _prepare(sources, home, options)
+    collect_to_suit(to_write)
     if options.force and to_write > 1:
         log.warning("If this run stops, go on with --cascade: --force would pay for finished sessions again.")
     # A story with nothing to do gets no run and no process.
