@@ -29,7 +29,8 @@ def commands(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
 def test_examples_run(loom, model_server, page):
-    shutil.copytree(ROOT / "stories", loom.folder / "stories")
+    for shipped in ("stories", "benchmarks"):
+        shutil.copytree(ROOT / shipped, loom.folder / shipped)
     (loom.folder / "my_memory.py").write_text("".join(blocks(page, "python")))
     if "out/locomo.json" in commands(page)[0]:
         loom("generate", "--story", "stories/example")
