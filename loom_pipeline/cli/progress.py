@@ -30,15 +30,15 @@ def showing_progress(
     def watch() -> None:
         logged = ""
         while not finished.wait(_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
-            text, is_working = unit, bool(total)
-            if budget:
-                spent = budget.spent()
-                text += f", {spent.input_tokens + spent.output_tokens:,} tokens, ${spent.cost_usd:.4f}"
-                # Questions cost money even when no session is to be written.
-                is_working = is_working or spent.input_tokens > 0
+            spent = budget.spent() if budget else None
+            tokens = spent.input_tokens + spent.output_tokens if spent else 0
+            cost = f"{tokens:,} tokens, ${spent.cost_usd:.4f}" if spent else ""
+            text = f"{unit}, {cost}" if cost else unit
+            # Questions cost money even when no session is to be written.
+            line = f"{done()}/{total} {text}" if total else cost
             if console.is_terminal:
                 bar.update(task, completed=done(), description=text, refresh=True)
-            elif is_working and (line := f"{done()}/{total} {text}") != logged:
+            elif (total or tokens) and line != logged:
                 print(logged := line, file=sys.stderr)
 
     watcher = threading.Thread(target=watch, daemon=True)
