@@ -12,7 +12,7 @@ startDate: '2024-10-14'
 timezone: America/Toronto
 licence: MIT
 settings:
-  filler: 100
+  filler: 250
   types: [hard, fact, update, unknown]
   window: 10
   turns: 12

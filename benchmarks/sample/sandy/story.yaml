@@ -11,7 +11,7 @@ startDate: '2024-08-29'
 timezone: Europe/London
 licence: MIT
 settings:
-  filler: 100
+  filler: 250
   types: [hard, fact, update, unknown]
   window: 10
   turns: 12
