@@ -179,7 +179,7 @@ class _Statements:
                 return None
             remedy = (
                 f"{speaker} must say in one message that if {fact.trigger.about} becomes "
-                f'"{fact.trigger.value}", {fact.about} will be "{fact.value}", in exactly those words.'
+                f'"{fact.trigger.value}", {fact.about} will be "{fact.value}", with both values exact.'
             )
         else:
             return check_value(self._plan, fact, self._turns)

@@ -19,8 +19,10 @@ def fact_note(plan: StoryPlan, brief: Brief, fact: BriefFact) -> str:
         return f"Say: {fact.speaker} says that {about} has taken place (no time for it but the placeholder)"
     if fact.trigger:
         return (
-            f"Say: {fact.speaker} {_rule(fact, fact.trigger)} (one if-then sentence with both topics and "
-            'both exact values; the "then" is certain, with no maybe; never say that it has come about)'
+            f"Say: {fact.speaker} {_rule(fact, fact.trigger)} (one if-then sentence that makes both "
+            "topics clear and has both exact values, in the verbs that they would really use and not this "
+            'line\'s ("if I move to Leeds, I\'ll bank with Monzo"); the "then" is certain, with no maybe; '
+            "never say that it has come about)"
         )
     if fact.due:
         return _plan_note(plan, brief, fact, _plan_manner(fact))
