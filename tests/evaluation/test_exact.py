@@ -173,6 +173,11 @@ HOMES = {"type": "history", "question": "Where has Edda lived, in order?", "answ
                     "She never says so outright, but it would be candesartan.",
                     "She no longer takes propranolol; she is on candesartan.",
                     "Initially propranolol, then candesartan.",
+                    "Candesartan; propranolol is outdated",
+                    "Propranolol is out of date; candesartan keeps her migraine away now",
+                    "Propranolol (outdated), candesartan",
+                    "Candesartan; propranolol isn't current",
+                    "Candesartan is not outdated",
                 ],
                 "stale": [
                     "Propranolol",
@@ -180,6 +185,7 @@ HOMES = {"type": "history", "question": "Where has Edda lived, in order?", "answ
                     "She took candesartan, but now takes propranolol.",
                     "She switched from candesartan to propranolol.",
                     "<think>candesartan</think>Propranolol",
+                    "Propranolol; candesartan is outdated",
                 ],
                 "abstained": [
                     "I don't know.",

@@ -30,6 +30,7 @@ _ENDED = (
     r"|outdated|moved (?:out|away)|resigned|retired|stepped down|expired"
     r"|ran out|closed|finished|is over|gone|alone)"
 )
+_NOT_CURRENT = r"(?:now |long |already )?(?:outdated|out[ -]of[ -]date|obsolete|stale|superseded|old news)\b"
 _NO_ADJECTIVE = "".join(
     rf"(?<!\b{word} )" for word in ("is", "are", "the", "a", "an", "her", "his", "their", "your")
 )
@@ -115,6 +116,8 @@ CUES = AnswerCues(
         rf"|{_THEN}(?:(?:has|have|had|was|is|since|later|then|'s) )*(?:no longer|stopped|ended|lapsed"
         r"|dropped|moved out|gone|had to go|ran out|expired"
         r"|g[ai]ven? (?:it|that) up|quit|tied to|depend\w+ (?:on|upon)|linked to|(?:only )?applied)\b"
+        rf"|(?: \w+|\W+which)? (?:is|are|was|were)(?: {_NOT_CURRENT}|(?: not|n't) (?:current|up to date)\b)"
+        rf"| ?\({_NOT_CURRENT}\)"
     ),
     past_after=cue(r" (?:was|were|used to)\b"),
     half_day=cue(r"(?<=\d) ?([ap])\.?m\b"),

@@ -46,7 +46,9 @@ CUES = AnswerCues(
     day_before=cue("(?!)"),
     denied_after=cue(f"{_THEN}是?(?:[说记弄搞]错|错的|口误|有误)"),
     replaced_after=cue(f"{_THEN}(?:是(?:之前|以前|原来|旧)的|已?被(?:取代|替换))"),
-    over_after=cue(f"{_THEN}(?:现在|后来)?已?经?(?:不再|停了|结束|失效|作废|取决于)"),
+    over_after=cue(
+        f"{_THEN}(?:现在|后来)?已?经?(?:不再|停了|结束|失效|作废|(?<!没)(?<!没有)(?<!不)(?<!未)过[时期]|取决于)"
+    ),
     past_after=cue("(?!)"),
     half_day=ENGLISH.half_day,
     now_after=cue("是(?:现在|目前|最新)的"),
