@@ -5,12 +5,12 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 
 .PHONY: demo test test-system lint dev bench
 
-demo: $(VENV)/.installed .env ## Generate the example story into out/ and score a baseline, at no cost
+demo: $(VENV)/.installed .env ## Generate the example story into out/ and score BM25 on the sample benchmark, at no cost
 	@# A key is hidden, so that a first run is free. Once a model has written the story, it stays that model's.
 	@grep -qs '"written_by_model": true' out/dataset.json || export DEEPSEEK_API_KEY= LOOM_PROVIDER=; \
 	$(BIN)/loom generate --story stories/example
-	$(BIN)/loom eval out/locomo.json --system bm25 --provider draft --report evaluations/demo.html
-	@echo "Open evaluations/demo.html to see what BM25 missed, and out/review.html to read the story."
+	$(BIN)/loom eval benchmarks/sample/locomo.json --system bm25 --types hard --provider draft --report evaluations/demo.html
+	@echo "Open evaluations/demo.html to see what BM25 missed in the sample benchmark, and out/review.html to read the generated story."
 
 test: $(VENV)/.installed .env
 	$(BIN)/pytest --quiet --numprocesses auto
