@@ -66,9 +66,14 @@ class HitMatcher:
                     yield short
 
     def _reworded_turns(self, text: str) -> Iterator[Words]:
-        """For each sentence of an extracted fact, a summary or a cut turn: the turn closest to it."""
+        """For each sentence of an extracted fact or a summary: the turn closest to it."""
         for line in text.splitlines():
-            for sentence in self._language.sentences.split(_LABEL.sub("", line)):
+            line = _LABEL.sub("", line)
+            if source := self._cut_from(line):
+                if self._keeps_a_value(line, source):
+                    yield source
+                continue
+            for sentence in self._language.sentences.split(line):
                 terms = self._terms(sentence)
                 places = self._index.top(sentence, _CANDIDATES, matching_only=True)
                 shared = {place: terms & self._turn_terms[place] for place in places}
@@ -77,6 +82,21 @@ class HitMatcher:
                     continue
                 if self._weight(shared[best]) >= _LEAST_SHARE * self._weight(terms):
                     yield self._distinct[best]
+
+    def _cut_from(self, line: str) -> Words | None:
+        """The turn of which the line is a piece. Its first and last words may have been cut through."""
+        for said in (line, line.partition(":")[2]):
+            inner = self._language.words.split(said)[1:-1]
+            if len(inner) >= _OPENING:
+                for place in self._index.top(said, _CANDIDATES, matching_only=True):
+                    if " ".join(inner) in " ".join(self._distinct[place]):
+                        return self._distinct[place]
+        return None
+
+    def _keeps_a_value(self, piece: str, turn: Words) -> bool:
+        """A piece without any of its turn's values has lost what made the turn evidence."""
+        values = [value for turn_id in self._turns[turn] for value in self._values_in.get(turn_id, ())]
+        return not values or any(self._language.values.contains(piece, value) for value in values)
 
     def _terms(self, text: str) -> set[str]:
         return set(self._language.words.content(text)) - self._speaker_terms
@@ -94,6 +114,14 @@ class HitMatcher:
         for turn in self._sample.turns:
             turns[tuple(self._language.words.split(turn.text or turn.text_and_caption))].append(turn.dia_id)
         return dict(turns)
+
+    @cached_property
+    def _values_in(self) -> dict[str, list[str]]:
+        values = defaultdict(list)
+        for session in self._sample.loom.sessions if self._sample.loom else ():
+            for said in session.values:
+                values[said.dia_id].append(said.quote or said.value)
+        return dict(values)
 
     @cached_property
     def _distinct(self) -> list[Words]:

@@ -211,6 +211,18 @@ def test_a_hit_without_ids_is_matched_by_its_text(sample, text, turns):
     assert HitMatcher(parse_samples([sample])[0]).turn_ids(MemoryHit(text)) == turns
 
 
+def test_a_piece_of_a_turn_counts_only_with_one_of_its_values(sample):
+    text = "Long day at the yard again. After all that I adopted a ferret called Pim. He bites."
+    sample["conversation"]["session_1"][2]["text"] = text
+    said = {"dia_id": "D1:3", "fact": "ferret", "value": "Pim", "quote": "Pim", "stance": "asserted"}
+    session = {"number": 1, "key": "ferret", "version": "1", "filler": False, "times": [], "values": [said]}
+    matcher = HitMatcher(parse_samples([sample | {"loom": {"sessions": [session]}}])[0])
+    assert matcher.turn_ids(MemoryHit(f"Edda: {text[:58]}")) == []
+    assert matcher.turn_ids(MemoryHit(f"Edda: {text[:78]}")) == ["D1:3"]
+    assert matcher.turn_ids(MemoryHit(text[30:])) == ["D1:3"]
+    assert matcher.turn_ids(MemoryHit("Edda has adopted a ferret")) == ["D1:3"]
+
+
 def test_of_equal_turns_one_counts(sample):
     matcher = HitMatcher(parse_samples([sample])[0])
     assert matcher.turn_ids(MemoryHit("Noted.")) == ["D1:2"]
