@@ -44,8 +44,10 @@ def print_summary(summary: dict[str, Any], rows: Sequence[Row]) -> None:
         _show(_failures(summary["failures"], rows))
     print()
     if summary.get("ndcg"):
-        figures = (f"{METRICS[name]}: {_leading(summary[name]):.3f}." for name in ("session_recall", "ndcg"))
-        print(" ".join(figures))
+        for name in ("session_recall", "ndcg"):
+            leading, overall = _leading(summary[name]), summary[name]["overall"]
+            apart = f"{leading:.3f} without adversarial, " if leading != overall else ""
+            print(f"{METRICS[name]}: {apart}{overall:.3f} overall.")
     for line in _remarks(summary):
         print(line)
 

@@ -20,6 +20,7 @@ Pair = tuple[Row, Row]
 _ROUNDING = 1e-9
 # What says most about a question comes first.
 _TELLING: tuple[Metric, ...] = ("exact", "judge", "f1", "recall")
+_RANKING: tuple[Metric, ...] = ("session_recall", "ndcg")
 _SETTINGS = {
     "top k": ("setup", "top_k"),
     "reader": ("reader", "model"),
@@ -74,7 +75,9 @@ def compare_runs(a: Run, b: Run, names: tuple[str, str] = ("A", "B")) -> Compari
         raise InputError(
             "The runs have no metric in common: one only retrieved, and the other only answered."
         )
-    changes = [(change, pair) for pair in pairs if (change := _change(*pair))]
+    # Nearly any two runs rank something differently, so that is listed only where it is more than chance.
+    ranking = [name for name in _RANKING if name in metrics and _is_significant(metrics[name])]
+    changes = [(change, pair) for pair in pairs if (change := _change(*pair, [*_TELLING, *ranking]))]
     changes.sort(key=lambda each: ("worse", "better", "other").index(each[0]["change"]))
     summary = {
         **metrics,
@@ -118,8 +121,13 @@ def _paired(values: Sequence[tuple[float, float]]) -> dict[str, Any]:
     }
 
 
-def _change(a: Row, b: Row) -> dict[str, Any] | None:
-    shared = [metric for metric in _TELLING if None not in (getattr(a, metric), getattr(b, metric))]
+def _is_significant(metric: dict[str, Any]) -> bool:
+    low, high = metric["interval"]
+    return bool(high < 0 or low > 0)
+
+
+def _change(a: Row, b: Row, telling: Sequence[Metric]) -> dict[str, Any] | None:
+    shared = [metric for metric in telling if None not in (getattr(a, metric), getattr(b, metric))]
     moved = [metric for metric in shared if abs(getattr(b, metric) - getattr(a, metric)) > _ROUNDING]
     # A failure of retrieval alone and one of an answer are not the same kind of thing.
     is_alike = (a.f1 is None) == (b.f1 is None)
@@ -128,7 +136,7 @@ def _change(a: Row, b: Row) -> dict[str, Any] | None:
     if is_alike and bool(a.failure) != bool(b.failure):
         change = "better" if a.failure else "worse"
     # Finding more of a trap is neither.
-    elif moved and not (a.is_adversarial and moved[0] == "recall"):
+    elif moved and not (a.is_adversarial and moved[0] in ("recall", *_RANKING)):
         change = "better" if getattr(b, moved[0]) > getattr(a, moved[0]) else "worse"
     else:
         change = "other"

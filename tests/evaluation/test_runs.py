@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from pydantic import BaseModel
 
-from loom_pipeline import LoomError, compare, evaluate, score
+from loom_pipeline import LoomError, MemoryHit, compare, evaluate, score
 from loom_pipeline.evaluation.ranking import best_places, fuse
 from loom_pipeline.evaluation.thresholds import Threshold
 from loom_pipeline.storage import RecordStore
@@ -218,6 +218,24 @@ def test_pairing_finds_a_regression_that_two_intervals_would_hide(loom, dataset,
     failed = loom("compare", "a.json", "b.json", "--fail-on-regression", code=1)
     assert "exact -0.080" in failed.err and "8 of 100 questions changed" in failed.out
     assert loom("compare", "b.json", "a.json", "--fail-on-regression", "--json").json["exact"]["better"] == 8
+
+
+def test_a_worse_ranking_lists_its_questions(dataset, sample):
+    with_questions(dataset, sample, [sample["qa"][2]] * 5)
+
+    def ranking(*turn_ids):
+        class Fixed:
+            def add(self, session):
+                pass
+
+            def search(self, question, k):
+                return [MemoryHit("text", [turn_id]) for turn_id in turn_ids]
+
+        return evaluate(dataset, Fixed)
+
+    comparison = compare(ranking("D1:3", "D2:1"), ranking("D2:1", "D1:3"))
+    assert comparison.regressions == ["ndcg"]
+    assert [each["change"] for each in comparison.changed] == ["worse"] * 5
 
 
 def test_runs_that_cannot_be_compared_are_refused(dataset, sample, tmp_path):

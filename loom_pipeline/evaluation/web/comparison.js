@@ -141,7 +141,7 @@ function differencePanel(title, entries) {
 
 function pairCard({ change, a, b }) {
   const side = (label, row) => {
-    const shown = ["recall", "f1"]
+    const shown = ["recall", "ndcg", "f1"]
       .filter((metric) => metric in row)
       .map((metric) => el("span", `${names.metrics[metric]} ${score(row[metric])}`));
     return el(
