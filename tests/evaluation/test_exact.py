@@ -86,6 +86,11 @@ def asked(sample, language="en", **qa):
             ["a 1,000 piece jigsaw, Stop", "Listen, Look, Stop, a 1,000 piece jigsaw"],
         ),
         (
+            {"type": "history", "answer": "Gorbals Leisure Centre, Baird and Muir"},
+            ["Gorbals, then Baird & Muir"],
+            ["Baird & Muir, then Gorbals", "Gorbals Library, then Baird and Muir", "Baird and Muir"],
+        ),
+        (
             {"type": "order", "answer": "the roof repair"},
             ["Roof repair", "The roof repair came before the flood", "The flood came after the repair"],
             ["the flood", "flood, then roof repair"],

@@ -9,6 +9,7 @@ from loom_pipeline.evaluation.exact.case import Case
 from loom_pipeline.evaluation.exact.choosing import OUTDATED, unless_disowned
 from loom_pipeline.evaluation.exact.prediction import ANY_DAY, Mention, Stance
 from loom_pipeline.evaluation.exact.reading import ABSTAINED, HEDGED, OTHER, RIGHT, STALE, Reading
+from loom_pipeline.evaluation.exact.values import shortened_name
 
 _INCOMPLETE = Reading("wrong", "it leaves out part of the gold answer")
 _EXTRA = Reading("wrong", "it adds something to the gold answer")
@@ -18,7 +19,8 @@ _MEMBER_WORDS = 3
 
 def read_members(case: Case) -> Reading:
     parts = _parts(case)
-    mentions = _find_parts(case, parts)
+    # A piece of a title would pass for a member of its own.
+    mentions = _find_parts(case, parts, in_full=True)
     lowest = Stance.REPLACED if case.is_about_past else Stance.PAST_TENSE
     given = [each for each in mentions if each.stance >= lowest]
     if any(each.label == OUTDATED and _is_listed(case, each, given) for each in given):
@@ -129,8 +131,11 @@ def _parts(case: Case) -> list[tuple[str, ...]]:
     return list(case.question.parts) or [(member,) for member in list_members(case.gold)]
 
 
-def _find_parts(case: Case, parts: Sequence[tuple[str, ...]]) -> list[Mention]:
+def _find_parts(case: Case, parts: Sequence[tuple[str, ...]], *, in_full: bool = False) -> list[Mention]:
     spans = {part[0]: case.find(*part) for part in parts}
+    for value in () if in_full else spans:
+        others = [*(spans.keys() - {value}), *case.question.superseded, case.question.question]
+        spans[value] = spans[value] or list(shortened_name(case, value, others))
     return case.prediction.mentions(spans | {OUTDATED: case.find(*case.question.superseded)})
 
 

@@ -48,13 +48,13 @@ def _gold_and_outdated(case: Case) -> dict[str, list[Span]]:
     text, old = case.prediction.text, case.question.superseded
     outdated = case.find(*old)
     for value in old:
-        outdated += _shortened_name(case, value, [case.gold, *(each for each in old if each != value)])
+        outdated += shortened_name(case, value, [case.gold, *(each for each in old if each != value)])
     # "Vargas" is a form of "Varga", unless it is another value's own spelling.
     taken = {span for value in old for span in case.language.values.spans(text, value)}
     taken -= set(case.language.values.spans(text, case.gold))
     gold = [span for span in case.find_gold() if not any(a <= span[0] and span[1] <= b for a, b in taken)]
     return {
-        GOLD: gold or list(_shortened_name(case, case.gold, [*old, case.question.question])),
+        GOLD: gold or list(shortened_name(case, case.gold, [*old, case.question.question])),
         OUTDATED: outdated,
     }
 
@@ -131,7 +131,7 @@ def _is_short_for_gold(case: Case) -> bool:
     return (is_cut or is_clipped) and not is_ambiguous and not prediction.cues.name.search(case.gold)
 
 
-def _shortened_name(case: Case, value: str, others: list[str]) -> Iterator[Span]:
+def shortened_name(case: Case, value: str, others: list[str]) -> Iterator[Span]:
     """ "Hollin Bank" for "Hollin Bank allotments", or a first or last name, if no other has those words."""
     text, name, values = case.prediction.text, case.prediction.cues.name, case.language.values
     names = list(name.finditer(value))

@@ -49,7 +49,8 @@ def other_spellings(value: str) -> list[str]:
         for old, new in (endings, endings[::-1])
     )
     ordinal = " ".join(_OTHER_ORDINAL.get(word, word) for word in plain.split(" "))
-    return list({plain, ordinal, *swapped, *_doers(plain)})
+    joined = (plain.replace(" and ", " & "), plain.replace(" & ", " and "))
+    return list({plain, ordinal, *swapped, *joined, *_doers(plain)})
 
 
 def _doers(value: str) -> list[str]:
