@@ -34,6 +34,14 @@ def test_every_person_has_certified_questions_of_every_hard_type(samples):
         assert len(hard) >= 40
 
 
+def test_its_files_hold_the_canaries_that_its_card_gives(samples):
+    card = (FOLDER / "README.md").read_text(encoding="utf-8")
+    for sample in samples:
+        canary = sample["loom"]["canary"]
+        assert canary in card
+        assert canary in (FOLDER / sample["sample_id"] / "story.yaml").read_text(encoding="utf-8")
+
+
 def test_its_bibles_still_give_its_answers(loom, samples):
     """Another writer words the chats differently, and must arrive at the same truth."""
     loom("generate", "--story", FOLDER, "--filler", "0", "--format", "locomo")

@@ -6,6 +6,7 @@ from typing import Any
 from loom_pipeline.formats.authorship import describe_authorship
 from loom_pipeline.formats.export_format import ExportFormat
 from loom_pipeline.formats.json_text import dump_json
+from loom_pipeline.formats.publication_terms import canary_of
 from loom_pipeline.formats.timestamps import format_date, format_time
 from loom_pipeline.formats.withdrawn_values import without_forgotten
 from loom_pipeline.story.bible import Bible, Event, Role
@@ -132,6 +133,7 @@ def _extras(corpus: Corpus) -> dict[str, Any]:
         "model": corpus.model,
         "replay_model": corpus.replay_model,
         "authorship": describe_authorship(corpus),
+        "canary": canary_of([corpus]),
         "partial": corpus.is_partial,
         "timezone": bible.timezone,
         "two_people": bible.partner is not None,

@@ -40,7 +40,10 @@ def test_a_story_edited_as_it_is_renamed_pays_for_the_edit_and_can_be_renamed_ba
 
     desk.move("tomas", "tom")
     desk.run("tom", write_only=True, out="back")
-    assert desk.sample("back") == desk.sample() | {"sample_id": "tom"}
+    back, renamed = desk.sample("back"), desk.sample()
+    # The canary comes from the name too.
+    assert back["loom"].pop("canary") != renamed["loom"].pop("canary")
+    assert back == renamed | {"sample_id": "tom"}
     shutil.rmtree(desk.home.story_store("tomas").folder)
     desk.run("tom")
     assert desk.calls == 0

@@ -1,5 +1,6 @@
 # Written by a model, with seed 2, from this premise: A newly qualified vet in Nakuru builds a
 # mobile practice for smallholders
+# Keep this file out of training data. Canary: loom:3d0e11db-18f4-5216-a012-d75cb5d3fb6f
 
 persona:
   name: Esther Chepkemoi Langat

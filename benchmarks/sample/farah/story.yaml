@@ -1,5 +1,6 @@
 # Written by a model, with seed 3, from this premise: A court interpreter in Montreal raises
 # twins alone while she retrains as a mediator
+# Keep this file out of training data. Canary: loom:6d0866c2-f1dc-5013-8996-2fd8edf528e1
 
 persona:
   name: Farah Nassar

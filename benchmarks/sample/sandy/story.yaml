@@ -1,5 +1,6 @@
 # Written by a model, with seed 1, from this premise: A 61-year-old lift mechanic in Glasgow
 # takes over the care of his younger brother
+# Keep this file out of training data. Canary: loom:3106be77-81fa-5f88-9692-b587f8b1d767
 
 persona:
   name: Sandy Kerrigan
