@@ -30,16 +30,19 @@ def showing_progress(
     def watch() -> None:
         logged = ""
         while not finished.wait(_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
-            spent = budget.spent() if budget else None
-            tokens = spent.input_tokens + spent.output_tokens if spent else 0
-            cost = f"{tokens:,} tokens, ${spent.cost_usd:.4f}" if spent else ""
-            text = f"{unit}, {cost}" if cost else unit
-            # Questions cost money even when no session is to be written.
-            line = f"{done()}/{total} {text}" if total else cost
+            text, cost, tokens = unit, "", 0
+            if budget:
+                spent = budget.spent()
+                tokens = spent.input_tokens + spent.output_tokens
+                cost = f"{tokens:,} tokens, ${spent.cost_usd:.4f}"
+                text += f", {cost}"
             if console.is_terminal:
                 bar.update(task, completed=done(), description=text, refresh=True)
-            elif (total or tokens) and line != logged:
-                print(logged := line, file=sys.stderr)
+            # Questions cost money even when no session is to be written.
+            elif total or tokens:
+                line = f"{done()}/{total} {text}" if total else cost
+                if line != logged:
+                    print(logged := line, file=sys.stderr)
 
     watcher = threading.Thread(target=watch, daemon=True)
     if console.is_terminal:

@@ -21,6 +21,10 @@ _LEAST_TERMS = 2
 _LABEL = re.compile(r"^\s*[\[(][^\])]{0,80}[\])]")
 
 
+def _with_and_without_speaker(line: str) -> tuple[str, str]:
+    return line, line.partition(":")[2]
+
+
 class HitMatcher:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
@@ -60,8 +64,7 @@ class HitMatcher:
                 yield run
             place += len(run) if run else 1
         for line in text.splitlines():
-            line = _LABEL.sub("", line)
-            for said in (line, line.partition(":")[2]):
+            for said in _with_and_without_speaker(_LABEL.sub("", line)):
                 if 0 < len(short := tuple(split(said))) < _OPENING and short in self._turns:
                     yield short
 
@@ -85,7 +88,7 @@ class HitMatcher:
 
     def _cut_from(self, line: str) -> Words | None:
         """The turn of which the line is a piece. Its first and last words may have been cut through."""
-        for said in (line, line.partition(":")[2]):
+        for said in _with_and_without_speaker(line):
             inner = self._language.words.split(said)[1:-1]
             if len(inner) >= _OPENING:
                 for place in self._index.top(said, _CANDIDATES, matching_only=True):

@@ -133,9 +133,10 @@ def _parts(case: Case) -> list[tuple[str, ...]]:
 
 def _find_parts(case: Case, parts: Sequence[tuple[str, ...]], *, in_full: bool = False) -> list[Mention]:
     spans = {part[0]: case.find(*part) for part in parts}
-    for value in () if in_full else spans:
-        others = [*(spans.keys() - {value}), *case.question.superseded, case.question.question]
-        spans[value] = spans[value] or list(shortened_name(case, value, others))
+    for value, found in spans.items():
+        if not (found or in_full):
+            others = [*(spans.keys() - {value}), *case.question.superseded, case.question.question]
+            spans[value] = list(shortened_name(case, value, others))
     return case.prediction.mentions(spans | {OUTDATED: case.find(*case.question.superseded)})
 
 
