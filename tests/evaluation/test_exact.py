@@ -98,6 +98,11 @@ def asked(sample, language="en", **qa):
         ({"type": "duration", "answer": "34天", "language": "zh"}, ["三十四天"], ["三十四周"]),
         ({"type": "count", "answer": "12", "language": "zh"}, ["一共十二个", "12个"], ["两个"]),
         ({"type": "when", "answer": "2025年5月7日", "language": "zh"}, ["是2025年5月7号"], ["2025年5月17日"]),
+        (
+            {"type": "update", "answer": "苏州", "superseded": ["杭州"], "language": "zh"},
+            ["苏州；杭州已经过时", "苏州没有过时"],
+            ["杭州；苏州已经过时"],
+        ),
     ],
 )
 def test_exact_value(sample, qa, right, wrong):
