@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Set
-from dataclasses import dataclass
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from loom_pipeline.story.bible import Event
@@ -13,8 +13,7 @@ _COMMON = 50
 _INDEXES: WeakKeyDictionary[StoryPlan, "EventIndex"] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class EventWords:
+class EventWords(NamedTuple):
     """None of these holds a speaker's name."""
 
     title: tuple[str, ...]

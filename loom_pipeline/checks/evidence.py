@@ -99,7 +99,7 @@ class _Gate:
             yield "answer-unsupported", "is drawn from filler"
         contains = self._language.values.contains
         texts = (question.question, question.question_first_person or "", question.answer or "")
-        if any(next(self._forgotten.search(text), None) for text in texts):
+        if any(map(self._forgotten.is_in, texts)):
             yield "structure", "holds a value that was to be forgotten"
         if question.source == "author":
             return

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from loom_pipeline.checks.finding import Finding
 from loom_pipeline.checks.statements import check_facts
@@ -15,6 +16,13 @@ from loom_pipeline.timeline.plan import StoryPlan
 from loom_pipeline.timeline.rendering import render_turns
 
 _UNSAID = ("fact-unsaid", "fact-speaker", "statement-unsaid")
+
+
+class Text(NamedTuple):
+    """A session as it was written."""
+
+    brief: Brief
+    raw: tuple[RawTurn, ...]
 
 
 class SessionReport(Record):
@@ -35,7 +43,7 @@ class SessionChecker:
     def __init__(self, plan: StoryPlan) -> None:
         self._plan = plan
         self.values = ValueFinder(plan)
-        self._last_checked: dict[str, tuple[Brief, tuple[RawTurn, ...], SessionReport]] = {}
+        self._last_checked: dict[str, tuple[Text, SessionReport]] = {}
 
     @cached_property
     def topics(self) -> TopicIndex:
@@ -46,7 +54,7 @@ class SessionChecker:
         return self.values.mark(render_turns(self._plan, brief, raw))
 
     def check(self, brief: Brief, raw: Sequence[RawTurn], analysis: Analysis | None = None) -> SessionReport:
-        report = self._check_text(brief, tuple(raw))
+        report = self._check_text(Text(brief, tuple(raw)))
         if analysis is None:
             return report
         turns = apply_labels(report.turns, analysis)
@@ -58,29 +66,36 @@ class SessionChecker:
         ]
         return report.model_copy(update={"turns": turns, "facts": _spare_the_agent(facts, turns)})
 
-    def _check_text(self, brief: Brief, raw: tuple[RawTurn, ...]) -> SessionReport:
+    def check_texts(self, texts: Sequence[Text]) -> list[SessionReport]:
+        """Without their analyses. Each gate goes over all texts in turn: that is faster by a fifth."""
+        briefs, raws = [brief for brief, _ in texts], [raw for _, raw in texts]
+        rendered = [render_turns(self._plan, brief, raw) for brief, raw in texts]
+        marked = list(map(self.values.mark, rendered))
+        facts = list(map(self._check_values, briefs, marked))
+        structure = list(map(self._check_structure, briefs, raws, marked, facts))
+        temporal = list(map(self._check_times, briefs, raws, marked))
+        reports = list(map(_report, marked, structure, temporal, facts))
+        for text, report in zip(texts, reports, strict=True):
+            self._last_checked[text.brief.key] = text, report
+        return reports
+
+    def _check_text(self, text: Text) -> SessionReport:
         """One text is checked several times: as it is written, stored and analyzed."""
-        last = self._last_checked.get(brief.key)
-        if last and last[:2] == (brief, raw):
-            return last[2]
-        turns = self.read(brief, raw)
-        facts = check_facts(self._plan, brief, turns)
-        if brief.imported:
-            # Real chats may look like anything. They were screened, so only a reviewer's edit can fail here.
-            return SessionReport(turns=turns, structure=(), temporal=(), facts=tuple(facts))
-        facts += self._check_namesakes(brief, turns)
+        last = self._last_checked.get(text.brief.key)
+        return last[1] if last and last[0] == text else self.check_texts([text])[0]
+
+    def _check_values(self, brief: Brief, turns: Sequence[Turn]) -> list[Finding]:
+        return [*check_facts(self._plan, brief, turns), *self._check_namesakes(brief, turns)]
+
+    def _check_structure(
+        self, brief: Brief, raw: Sequence[RawTurn], turns: Sequence[Turn], facts: Sequence[Finding]
+    ) -> list[Finding]:
+        """Real chats may look like anything. They were screened, so only their facts are checked."""
         says_its_facts = not any(finding.code in _UNSAID for finding in facts)
-        structure = check_structure(self._plan, brief, raw, turns, says_its_facts)
-        report = SessionReport(
-            turns=turns,
-            structure=_spare_the_agent(structure, turns),
-            temporal=_spare_the_agent(
-                check_times(self._plan, brief, turns, [turn.edition for turn in raw]), turns
-            ),
-            facts=_spare_the_agent(facts, turns),
-        )
-        self._last_checked[brief.key] = brief, raw, report
-        return report
+        return [] if brief.imported else check_structure(self._plan, brief, raw, turns, says_its_facts)
+
+    def _check_times(self, brief: Brief, raw: Sequence[RawTurn], turns: Sequence[Turn]) -> list[Finding]:
+        return [] if brief.imported else check_times(self._plan, brief, turns, [turn.edition for turn in raw])
 
     def _check_namesakes(self, brief: Brief, turns: Sequence[Turn]) -> list[Finding]:
         """Filler invents freely about other people, which a reader would believe of the story's own."""
@@ -149,6 +164,17 @@ class SessionChecker:
                 )
             findings.append(finding)
         return findings
+
+
+def _report(
+    turns: tuple[Turn, ...], structure: list[Finding], temporal: list[Finding], facts: list[Finding]
+) -> SessionReport:
+    return SessionReport(
+        turns=turns,
+        structure=_spare_the_agent(structure, turns),
+        temporal=_spare_the_agent(temporal, turns),
+        facts=_spare_the_agent(facts, turns),
+    )
 
 
 def _must_change_nothing(brief: Brief, turns: Sequence[Turn]) -> bool:

@@ -24,9 +24,13 @@ def check_times(
     """A real agent's words are kept whatever they say, so they get warnings and no correction."""
     told = [plan.events[event.id] for event in (*brief.foreground, *brief.background)]
     from_bible = fold("\n".join([*map(bible_text, told), brief.persona.summary]))
+    dates, today = plan.language.dates, brief.start.date()
     findings = []
     for position, turn in enumerate(turns):
         previous = turns[position - 1].text if position else ""
+        # Most turns speak of no time at all.
+        if not (turn.times or dates.faults(turn.text, today, previous) or dates.find(turn.text, today)):
+            continue
         spared = {"severity": "warning", "correction": None} if turn.agent else {}
         edition = editions[position] if editions else CURRENT_EDITION
         check = _TurnCheck(plan, brief, turn, from_bible, turns[max(position - 2, 0) : position], edition)

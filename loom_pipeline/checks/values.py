@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from loom_pipeline.languages.value_matching import REACH, ValueIndex
 from loom_pipeline.story.ledger import LedgerEntry
@@ -14,8 +14,7 @@ from loom_pipeline.timeline.plan import StoryPlan
 MASK = "[…]"
 
 
-@dataclass(frozen=True)
-class _Spelling:
+class _Spelling(NamedTuple):
     key: str
     value: str
     is_common: bool

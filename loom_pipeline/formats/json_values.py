@@ -16,8 +16,8 @@ def as_number(value: object) -> int | None:
 
 def as_texts(value: object) -> tuple[str, ...]:
     """A list's entries, or a lone value as a list of one. An entry that is no text is given as JSON."""
-    entries = value if isinstance(value, list | tuple) else [] if value in (None, "") else [value]
-    return tuple(json.dumps(entry) if (text := as_text(entry)) is None else text for entry in entries)
+    entries = value if isinstance(value, (list, tuple)) else [] if value in (None, "") else [value]
+    return tuple(map(_as_text_or_json, entries))
 
 
 def as_object(value: object) -> dict[str, Any]:
@@ -27,4 +27,11 @@ def as_object(value: object) -> dict[str, Any]:
 
 def first_key(entry: Mapping[str, Any], keys: Sequence[str]) -> str:
     """Of several names for one thing, the one that `entry` uses; else the usual one, which comes first."""
-    return next(filter(entry.__contains__, keys), keys[0])
+    for key in keys:
+        if key in entry:
+            return key
+    return keys[0]
+
+
+def _as_text_or_json(value: object) -> str:
+    return json.dumps(value) if (text := as_text(value)) is None else text

@@ -96,7 +96,8 @@ class QuestionReader:
         return category, name if name in LONGMEMEVAL_CATEGORIES else None
 
     def _answers(self, index: int, entry: dict[str, Any], key: str, category: int) -> tuple[str, ...]:
-        value = entry.get(key)
+        if (value := entry.get(key)) is None:
+            return ()
         listed = value if isinstance(value, list) else [value]
         if any(as_text(each) is None for each in listed if each is not None):
             self._error(f"`{key}` is {kind_of(value)}, not text or a number.", index)
@@ -115,12 +116,14 @@ class QuestionReader:
         """Another tool's file may use these names otherwise, so a wrong type is only a warning."""
         keys: dict[str, Any] = {}
         for key in (*_LOOM_TEXT_KEYS, *_LOOM_LIST_KEYS):
-            value, is_list = entry.get(key), key in _LOOM_LIST_KEYS
+            if (value := entry.get(key)) is None:
+                continue
+            is_list = key in _LOOM_LIST_KEYS
             if is_list and isinstance(value, list):
                 keys[key] = as_texts(value)
-            elif not is_list and as_text(value) is not None:
-                keys[key] = as_text(value)
-            elif value is not None:
+            elif not is_list and (text := as_text(value)) is not None:
+                keys[key] = text
+            else:
                 message = f"`{key}` is {kind_of(value)}, not {'a list' if is_list else 'text'}."
                 self._departures.append(Departure(message, "warning", index))
         return keys

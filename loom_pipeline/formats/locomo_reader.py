@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from loom_pipeline.errors import InputError
@@ -22,6 +21,7 @@ from loom_pipeline.formats.locomo_records import (
 from loom_pipeline.formats.locomo_relatives import as_locomo, is_flat
 from loom_pipeline.formats.timestamps import is_ambiguous, is_day_first, is_standard_time, read_time
 from loom_pipeline.formats.turn_ids import TurnIds, standard_spelling
+from loom_pipeline.storage import without_surrogates
 
 _SHAPE = (
     "Loom reads LoCoMo (a JSON list of samples, each with `conversation` and `qa`), LongMemEval and BEAM."
@@ -81,6 +81,7 @@ class _SampleReader:
         self.conversation: dict[str, Any] = raw["conversation"]
         self.departures = departures
         self.turn_count = 0
+        self.declared = [as_text(self.conversation.get(key)) or "" for key in _SPEAKER_KEYS]
         self.day_first = is_day_first(self._written_times())
         self.summaries = self._optional_object(raw, "session_summary")
         self.observations = self._optional_object(raw, "observation")
@@ -97,7 +98,7 @@ class _SampleReader:
             sample_id=as_text(self.raw["sample_id"]) or "",
             speaker_a=speaker_a,
             speaker_b=speaker_b,
-            sessions=tuple(replace(s, observations=self._observations(s.number, turn_ids)) for s in sessions),
+            sessions=tuple(s._replace(observations=self._observations(s.number, turn_ids)) for s in sessions),
             questions=questions.read(self.raw["qa"]),
             loom=read_extras(self.raw.get("loom"), self.departures),
             checkpoints=tuple(self._checkpoints(turn_ids, {session.number for session in sessions})),
@@ -127,7 +128,7 @@ class _SampleReader:
 
     def _speakers(self, sessions: list[SampleSession]) -> list[str]:
         """The declared names; in place of a missing one, whoever else speaks first."""
-        declared = [as_text(self.conversation.get(key)) or "" for key in _SPEAKER_KEYS]
+        declared = list(self.declared)
         heard = (turn.speaker for session in sessions for turn in session.turns)
         for position, key in enumerate(_SPEAKER_KEYS):
             if not declared[position]:
@@ -171,24 +172,20 @@ class _SampleReader:
 
     def _turn(self, session: int, place: int, entry: object) -> SampleTurn | None:
         expected = f"D{session}:{place}"
-        where = f"Turn {place} of `session_{session}`"
         if not isinstance(entry, dict):
-            self._error(f"{where} is {kind_of(entry)}, not an object.", expected)
+            self._error(f"{_where(session, place)} is {kind_of(entry)}, not an object.", expected)
             return None
-        keys = [first_key(entry, names) for names in _TURN_KEYS]
-        speaker, written, text = (as_text(entry.get(key)) or "" for key in keys)
-        dia_id = written if written == expected else standard_spelling(written) or expected
-        for key, (usual, *_) in zip(keys, _TURN_KEYS, strict=True):
-            if key not in entry:
-                self._error(f"{where} has no `{key}`.", dia_id)
-            elif not isinstance(entry[key], str) and not (usual == "dia_id" and written):
-                self._error(f"{where} has {kind_of(entry[key])} as its `{key}`, not text.", dia_id)
-            elif key != usual:
-                self._warning(f"A turn has `{key}` where harnesses expect `{usual}`.", dia_id)
+        speaker, dia_id, text = entry.get("speaker"), expected, entry.get("text")
+        if entry.get("dia_id") == expected and isinstance(speaker, str) and isinstance(text, str):
+            speaker, text = without_surrogates(speaker), without_surrogates(text)
+        else:
+            speaker, dia_id, text = self._unusual_turn(entry, expected, _where(session, place))
         speaker = self._declared_name(speaker, dia_id)
         caption = entry.get("blip_caption")
-        if not isinstance(caption, str | None):
-            self._error(f"{where} has {kind_of(caption)} as its `blip_caption`, not text.", dia_id)
+        if caption is not None and not isinstance(caption, str):
+            self._error(
+                f"{_where(session, place)} has {kind_of(caption)} as its `blip_caption`, not text.", dia_id
+            )
         self.turn_count += 1
         return SampleTurn(
             dia_id=dia_id,
@@ -201,12 +198,26 @@ class _SampleReader:
             at=read_time(time, self.day_first) if (time := _written_time(entry)) else None,
         )
 
+    def _unusual_turn(self, entry: dict[str, Any], expected: str, where: str) -> tuple[str, str, str]:
+        """Its speaker, its id and its text."""
+        keys = [first_key(entry, names) for names in _TURN_KEYS]
+        speaker, written, text = (as_text(entry.get(key)) or "" for key in keys)
+        dia_id = standard_spelling(written) or expected
+        for key, (usual, *_) in zip(keys, _TURN_KEYS, strict=True):
+            if key not in entry:
+                self._error(f"{where} has no `{key}`.", dia_id)
+            elif not isinstance(entry[key], str) and not (usual == "dia_id" and written):
+                self._error(f"{where} has {kind_of(entry[key])} as its `{key}`, not text.", dia_id)
+            elif key != usual:
+                self._warning(f"A turn has `{key}` where harnesses expect `{usual}`.", dia_id)
+        return speaker, dia_id, text
+
     def _declared_name(self, speaker: str, dia_id: str) -> str:
         """A turn may spell its speaker in another case, or with stray spaces."""
-        declared = [as_text(self.conversation.get(key)) or "" for key in _SPEAKER_KEYS]
-        if speaker in declared:
+        if speaker in self.declared:
             return speaker
-        alike = [name for name in declared if name and name.casefold().split() == speaker.casefold().split()]
+        words = speaker.casefold().split()
+        alike = [name for name in self.declared if name and name.casefold().split() == words]
         if len(alike) != 1:
             return speaker
         self._warning(f"A turn has the speaker {speaker!r}, and harnesses expect {alike[0]!r}.", dia_id)
@@ -245,7 +256,7 @@ class _SampleReader:
             yield SampleCheckpoint(after, QuestionReader(turn_ids, self.day_first, found).read(entry["qa"]))
             for each in found:
                 message = f"Checkpoint after session {after}, qa[{each.qa_index}]: {each.message}"
-                self.departures.append(replace(each, message=message, qa_index=None))
+                self.departures.append(each._replace(message=message, qa_index=None))
 
     def _lists_by_speaker(self, parent: dict[str, Any], key: str) -> dict[str, list[Any]]:
         lists = {}
@@ -267,6 +278,10 @@ class _SampleReader:
 
     def _warning(self, message: str, dia_id: str | None = None) -> None:
         self.departures.append(Departure(message, "warning", dia_id=dia_id))
+
+
+def _where(session: int, place: int) -> str:
+    return f"Turn {place} of `session_{session}`"
 
 
 def _written_time(turn: dict[str, Any]) -> str | None:

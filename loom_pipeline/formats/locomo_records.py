@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from loom_pipeline.languages import Language, detect_language, get_language, language_codes
 from loom_pipeline.languages.recognition import is_written_in
@@ -16,8 +16,7 @@ _TURNS_THAT_SHOW_THE_LANGUAGE = 200
 _CHARACTERS_OF_EACH = 200
 
 
-@dataclass(frozen=True)
-class Departure:
+class Departure(NamedTuple):
     """A place where a sample leaves the format, which the reader worked around."""
 
     message: str
@@ -47,15 +46,13 @@ class SampleTurn:
         return f"{self.text} {self.caption}" if self.caption else self.text
 
 
-@dataclass(frozen=True)
-class SampleObservation:
+class SampleObservation(NamedTuple):
     speaker: str
     text: str
     evidence: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class SampleSession:
+class SampleSession(NamedTuple):
     number: int
     # As written, and as read: local time, or None where it can't be read.
     date_time: str
@@ -113,16 +110,14 @@ class SampleQuestion:
         return self.category == ADVERSARIAL
 
 
-@dataclass(frozen=True)
-class SampleCheckpoint:
+class SampleCheckpoint(NamedTuple):
     """Questions to ask straight after a session, with the answers that hold then."""
 
     after_session: int
     questions: tuple[SampleQuestion, ...]
 
 
-@dataclass(frozen=True)
-class LoomEvent:
+class LoomEvent(NamedTuple):
     id: str
     title: str
     label: str | None
@@ -133,15 +128,13 @@ class LoomEvent:
     session: int | None
 
 
-@dataclass(frozen=True)
-class LoomTime:
+class LoomTime(NamedTuple):
     dia_id: str
     event: str
     phrase: str
 
 
-@dataclass(frozen=True)
-class LoomValue:
+class LoomValue(NamedTuple):
     dia_id: str
     fact: str
     value: str
@@ -149,8 +142,7 @@ class LoomValue:
     stance: str | None
 
 
-@dataclass(frozen=True)
-class LoomSession:
+class LoomSession(NamedTuple):
     number: int
     key: str
     version: str
@@ -161,8 +153,7 @@ class LoomSession:
     edited: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class LoomExtras:
+class LoomExtras(NamedTuple):
     """A sample's `loom` key."""
 
     language: str | None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from loom_pipeline.languages.calendar_names import MONTHS
 
@@ -49,6 +50,7 @@ def is_ambiguous(text: str) -> bool:
     return read_time(text) is None and read_time(text, day_first=True) is not None
 
 
+@lru_cache(maxsize=4096)
 def read_time(text: str, day_first: bool | None = None) -> datetime | None:
     """Local time as written; a Unix time is UTC. `day_first` settles a date such as 05/08/2023."""
     if not text:

@@ -36,11 +36,12 @@ class WithdrawnValues:
 
     def are_in(self, text: str) -> bool:
         """A mistake beside the value that holds is a correction, and may stand."""
-        untrue = _keys(self._untrue, text)
-        return self.gives_forgotten(text) or bool(untrue and untrue - _keys(self._true, text))
+        return self.gives_forgotten(text) or (
+            self._untrue.is_in(text) and not _keys(self._untrue, text) <= _keys(self._true, text)
+        )
 
     def gives_forgotten(self, text: str) -> bool:
-        return any(self._forgotten.search(text))
+        return self._forgotten.is_in(text)
 
     def without_forgotten(self, text: str) -> str:
         """Leaves out each sentence that gives such a value."""

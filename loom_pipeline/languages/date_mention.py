@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from loom_pipeline.languages.date_spans import Span, day_span, weekday_from
 from loom_pipeline.languages.folded_text import FoldedText
@@ -14,8 +13,7 @@ Kind = Literal["date", "weekday", "day", "period"]
 Repeat = Literal["yearly", "monthly", "weekly"]
 
 
-@dataclass(frozen=True)
-class DateMention:
+class DateMention(NamedTuple):
     kind: Kind
     # What it may mean, the likeliest first. Empty for a date that no calendar has.
     readings: tuple[Span, ...]
@@ -51,7 +49,7 @@ class DateMention:
         return any(span.holds(day) for span in self.readings)
 
     def placed(self, passage: FoldedText, start: int, end: int) -> "DateMention":
-        return replace(self, text=passage.text[start:end], start=start)
+        return self._replace(text=passage.text[start:end], start=start)
 
 
 # A pattern over folded text, and what a match means; None if it is no date after all.

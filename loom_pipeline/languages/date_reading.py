@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from loom_pipeline.languages.calendar_names import WEEKDAYS
 from loom_pipeline.languages.clause_grammar import ClauseGrammar
@@ -22,8 +22,7 @@ _FIRST_GREGORIAN_YEAR = 1753
 _NEIGHBOURS = 4
 
 
-@dataclass(frozen=True)
-class DateFault:
+class DateFault(NamedTuple):
     """`text`, at `start`, cannot be true on the day on which it was said."""
 
     text: str
@@ -137,14 +136,14 @@ class DateReading(ABC):
             if (day - said_on).days * tense < -30:
                 years.append(day.year + tense)
             more = [span for year in years for span in exact_day(year, day.month, day.day)]
-        return replace(mention, readings=tuple(dict.fromkeys([*mention.readings, *more])))
+        return mention._replace(readings=tuple(dict.fromkeys([*mention.readings, *more])))
 
     def _joined(
         self, passage: FoldedText, left: DateMention, right: DateMention
     ) -> tuple[DateMention, str | None]:
         dated, named = (left, right) if left.kind == "date" else (right, left)
         fitting = tuple(span for span in dated.readings if any(map(named.allows, span)))
-        whole = replace(dated, weekday=named.weekday, readings=fitting or dated.readings)
+        whole = dated._replace(weekday=named.weekday, readings=fitting or dated.readings)
         whole = whole.placed(passage, left.start, right.end)
         if not dated.readings:
             return whole, "the calendar has no such day"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 # What is asked of a topic: its only value, its latest, the one on a date, a list's members or size,
 # all of its values in order, an amount's sum, or a plan's date.
@@ -14,16 +14,14 @@ Ask = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Speaker:
+class Speaker(NamedTuple):
     name: str
     pronouns: str | None = None
     # False for the assistant, which has no life of its own to be asked about.
     is_person: bool = True
 
 
-@dataclass(frozen=True)
-class EventName:
+class EventName(NamedTuple):
     title: str
     label: str | None = None
 

@@ -104,12 +104,16 @@ class ValueIndex(Generic[_T]):
             self._openers.add(key[0])
             self._prefixes.update(key[:length] for length in range(1, len(key) + 1))
 
+    def is_in(self, text: str) -> bool:
+        return bool(self._openers) and any(self.search(text))
+
     def search(self, text: str) -> Iterator[tuple[int, int, list[_T]]]:
         """Each whole occurrence, in order, unless it lies inside a longer one."""
+        tokens = list(_token_texts(text)) if self._openers else []
         # Most texts hold no value, and their tokens' positions cost more than the tokens.
-        if not self._openers or self._openers.isdisjoint(_token_texts(text)):
+        if self._openers.isdisjoint(tokens):
             return
-        tokens, spans = list(_token_texts(text)), _token_spans(text)
+        spans = _token_spans(text)
         covered = 0
         for first, token in enumerate(tokens):
             if token not in self._openers:

@@ -1,12 +1,13 @@
 """The one answer to "what is stale, and why", for the CLI, the UI, the schedule and the gates."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import Literal
 
 from loom_pipeline.checks.finding import Finding, errors_in
-from loom_pipeline.checks.session import SessionReport
+from loom_pipeline.checks.session import SessionReport, Text
 from loom_pipeline.generation.imported_filler import describe_chat, imported_turns
 from loom_pipeline.pipeline import digests
 from loom_pipeline.pipeline.session_store import Analyzed, Replayed, Take
@@ -106,17 +107,32 @@ class Survey:
 
 def survey_story(story: Story, finished_with: Mapping[str, Mapping[str, str]] | None = None) -> Survey:
     story.sessions.rescan()
-    states = tuple(inspect_session(story, brief) for brief in story.plan.briefs)
-    return Survey(states, finished_with or {})
+    blanks = [_blank(story, brief) for brief in story.plan.briefs]
+    takes = [story.sessions.takes(blank.fingerprint) for blank in blanks]
+    newest = [list(islice(each, 1)) for each in takes]
+    if not story.choices.replay:
+        story.checker.check_texts(
+            [Text(blank.brief, own[0].turns) for blank, own in zip(blanks, newest, strict=True) if own]
+        )
+    states = map(partial(_inspect_takes, story), blanks, map(chain, newest, takes))
+    return Survey(tuple(states), finished_with or {})
 
 
 def inspect_session(story: Story, brief: Brief) -> SessionState:
+    blank = _blank(story, brief)
+    return _inspect_takes(story, blank, story.sessions.takes(blank.fingerprint))
+
+
+def _blank(story: Story, brief: Brief) -> SessionState:
+    return SessionState(brief, digests.session_inputs(brief, story.choices))
+
+
+def _inspect_takes(story: Story, blank: SessionState, takes: Iterable[Take]) -> SessionState:
     """The newest valid take counts. If there is none, the newest says why."""
-    blank = SessionState(brief, digests.session_inputs(brief, story.choices))
-    if brief.imported:
+    if blank.brief.imported:
         return _imported(story, blank)
     newest = None
-    for take in story.sessions.takes(blank.fingerprint):
+    for take in takes:
         state = inspect_take(story, blank, take)
         if state.needs != "transcript" or state.request:
             return state

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from loom_pipeline.languages.calendar_names import MONTHS, WEEKDAYS
 from loom_pipeline.languages.value_matching import ValueIndex
@@ -24,7 +24,7 @@ class ForgottenValues:
                     self._index.add(spelling, key)
 
     def are_in(self, text: str) -> bool:
-        return next(self._index.search(text), None) is not None
+        return self._index.is_in(text)
 
 
 class Names:
@@ -40,6 +40,7 @@ class Names:
         # A title in Title Case makes no name of a word that is also written small.
         small = {word for text in texts for word in _WORD.findall(text) if word.islower()}
         self._no_names = small | {name.lower() for name in (*MONTHS, *WEEKDAYS)}
+        self._is_harmless = cache(self._is_harmless_word)
         self._known = {word for text in texts if not text.istitle() for word in _capitalized(text)}
 
     def used_in(self, text: str) -> set[str]:
@@ -57,7 +58,7 @@ class Names:
             return set()
         return {name for name in self.used_in(text) if not self._is_said(name)}
 
-    def _is_harmless(self, word: str) -> bool:
+    def _is_harmless_word(self, word: str) -> bool:
         word = word.lower()
         return (
             word in self._no_names or word in self._said_words or not self._plan.language.words.content(word)

@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from math import log
 from typing import NamedTuple
@@ -28,8 +27,7 @@ class TurnRef(NamedTuple):
     turn: int
 
 
-@dataclass(frozen=True, order=True)
-class TurnSpan:
+class TurnSpan(NamedTuple):
     """The part of a turn that says something."""
 
     place: TurnRef

@@ -4,9 +4,9 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from loom_pipeline.hashing import digest, seeded_random
 from loom_pipeline.languages.question_wording import Ask, Cast, Speaker
@@ -35,8 +35,7 @@ _SUBJECTS_NAMED = 5
 _FROM_ANY_CHANGE = ("update", "history", "stale-premise")
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     question: Question
     places: tuple[TurnRef, ...]
     # What a turn must speak of to matter to a second look: the `about`, a value, each member of a list.
@@ -54,7 +53,7 @@ class Candidate:
     is_twin: bool = False
 
     def updated(self, **fields: object) -> "Candidate":
-        return replace(self, question=self.question.model_copy(update=fields))
+        return self._replace(question=self.question.model_copy(update=fields))
 
 
 class Workbench:

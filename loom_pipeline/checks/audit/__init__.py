@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from loom_pipeline.checks.audit.adversarial import check_adversarial
@@ -47,19 +48,28 @@ def _check_sample(sample: Sample) -> Iterator[Finding]:
     yield from check_duplicates(index)
     if not sample.is_blind:
         yield from check_any_evidence(index)
-        for question in sample.questions:
-            yield from check_evidence_ids(index, question)
-            problems = [*recorded.check(question), *check_quotes(index, question), *_judge(index, question)]
-            # One finding a code is enough to send someone to a question; an error goes before a warning.
-            worst: dict[str, Finding] = {}
-            for problem in sorted(problems, key=lambda problem: problem.severity != "error"):
-                worst.setdefault(problem.code, problem)
-            yield from worst.values()
+        yield from _check_questions(index, recorded)
         yield from _check_checkpoints(index)
     yield from recorded.check_filler()
     if sample.is_language_known:
         yield from check_dialogue_dates(index)
     yield from check_repetition(sample)
+
+
+def _check_questions(index: SampleIndex, recorded: RecordedTruth) -> Iterator[Finding]:
+    """Each check goes over all questions in turn, which is faster than the other way round."""
+    questions = index.sample.questions
+    ids = [list(check_evidence_ids(index, question)) for question in questions]
+    truths = [list(recorded.check(question)) for question in questions]
+    quotes = [list(check_quotes(index, question)) for question in questions]
+    judged = [_judge(index, question) for question in questions]
+    for of_ids, *problems in zip(ids, truths, quotes, judged, strict=True):
+        yield from of_ids
+        # One finding a code is enough to send someone to a question; an error goes before a warning.
+        worst: dict[str, Finding] = {}
+        for problem in sorted(chain(*problems), key=lambda problem: problem.severity != "error"):
+            worst.setdefault(problem.code, problem)
+        yield from worst.values()
 
 
 def _judge(index: SampleIndex, question: SampleQuestion) -> list[Finding]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from loom_pipeline.checks.audit.speaker_names import SpeakerNames
 from loom_pipeline.formats.locomo_records import Sample, SampleQuestion
+from loom_pipeline.languages import Language
 from loom_pipeline.languages.value_matching import spelling_key
 from loom_pipeline.languages.words import word_runs
 
@@ -31,31 +32,40 @@ def shortcut_scores(samples: Sequence[Sample]) -> dict[str, Any]:
 
 def _wording_alone(samples: Sequence[Sample]) -> dict[str, Any]:
     """Each question is guessed to be unanswerable or not from the wording of all the others."""
-    worded: dict[bool, list[_Phrases]] = {True: [], False: []}
-    for sample in samples:
-        names = SpeakerNames(sample.speaker_a, sample.speaker_b, sample.language.audit)
-        for question in sample.questions:
-            words = sample.language.words.split(names.removed_from(question.question))
-            worded[question.is_adversarial].append(_phrases(words))
-    without, with_answer = (Counter(chain.from_iterable(worded[kind])) for kind in (True, False))
+    unanswerable = list(map(frozenset, _phrases_of_each(samples, is_adversarial=True)))
+    without = Counter(chain.from_iterable(unanswerable))
+    shared = frozenset(phrase for phrase, n in without.items() if n >= _LEAST_QUESTIONS)
+    # Only a phrase that unanswerable questions share can give one away, or mislead.
+    answerable = [
+        shared and shared.intersection(phrases) for phrases in _phrases_of_each(samples, is_adversarial=False)
+    ]
+    with_answer = Counter(chain.from_iterable(answerable))
     telling = {phrase: n for phrase, n in without.items() if n > _LEAST_QUESTIONS and not with_answer[phrase]}
-    found = _share(not phrases.isdisjoint(telling) for phrases in worded[True])
-    misleading = {
-        phrase for phrase, n in without.items() if n >= _LEAST_QUESTIONS and with_answer[phrase] == 1
-    }
-    false_alarms = _share(not misleading.isdisjoint(phrases) for phrases in worded[False])
+    found = _share(not phrases.isdisjoint(telling) for phrases in unanswerable)
+    misleading = {phrase for phrase, n in with_answer.items() if n == 1}
+    false_alarms = _share(not misleading.isdisjoint(phrases) for phrases in answerable)
     both = found["of"] and false_alarms["of"]
     return {
         # The mean of the accuracy on each side, so that 0.5 is chance whatever the mix.
         "rate": round((found["rate"] + 1 - false_alarms["rate"]) / 2, 4) if both else None,
         "unanswerable_found": found,
         "false_alarms": false_alarms,
-        "phrases": _most_telling(telling, worded[True]) if both else [],
+        "phrases": _most_telling(telling, unanswerable) if both else [],
     }
 
 
-def _phrases(words: list[str]) -> _Phrases:
-    return frozenset(chain.from_iterable(word_runs(words, size) for size in range(1, _LONGEST_PHRASE + 1)))
+def _phrases_of_each(samples: Sequence[Sample], is_adversarial: bool) -> Iterator[Iterator[tuple[str, ...]]]:
+    for sample in samples:
+        names = SpeakerNames(sample.speaker_a, sample.speaker_b, sample.language.audit)
+        for question in sample.questions:
+            if question.is_adversarial == is_adversarial:
+                yield _phrases(sample.language, names, question.question)
+
+
+def _phrases(language: Language, names: SpeakerNames, question: str) -> Iterator[tuple[str, ...]]:
+    words = language.words.split(names.removed_from(question))
+    for size in range(1, _LONGEST_PHRASE + 1):
+        yield from word_runs(words, size)
 
 
 def _most_telling(telling: dict[tuple[str, ...], int], questions: list[_Phrases]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.formats.previously.text import clip, front_matter, message, normal_tag, one_line, timestamp
@@ -14,8 +14,7 @@ MAX_SUMMARY = 100
 MAX_TAGS = 6
 
 
-@dataclass(frozen=True)
-class Slice:
+class Slice(NamedTuple):
     """A session's marks, cleaned once, so that the front matter and every index agree."""
 
     session: Session

@@ -124,6 +124,11 @@ def kind_asked(about: str, cast: Cast) -> str:
 
 def direct_questions(about: str, cast: Cast, *, past: bool = False, changes: bool = False) -> list[str]:
     """Questions without a capital or a mark, so that words of time can go on either side."""
+    return list(_direct_questions(about, cast, past, changes))
+
+
+@lru_cache(maxsize=4096)
+def _direct_questions(about: str, cast: Cast, past: bool, changes: bool) -> list[str]:
     if is_clause(about):
         return _from_clause(about[0].lower() + about[1:], cast, past)
     topic = with_article(about, cast)

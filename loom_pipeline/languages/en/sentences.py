@@ -17,11 +17,12 @@ _OPENS_A_SENTENCE = rf"(?=\Z|\s+(?:{'|'.join(sorted(map(str.capitalize, STOP_WOR
 _NOT_BEFORE_A_NUMBER = _not_after(
     "no nr apt vol jan feb mar apr jun jul aug sep sept oct nov dec mon tue tues wed thu thurs fri sat sun"
 )
-_FULL_STOP = (
-    rf"\.{_NOT_AFTER_A_TITLE}(?:{_NOT_AFTER_A_SHORT_FORM}|{_OPENS_A_SENTENCE})"
+_AFTER_A_FULL_STOP = (
+    rf"(?<=\.){_NOT_AFTER_A_TITLE}(?:{_NOT_AFTER_A_SHORT_FORM}|{_OPENS_A_SENTENCE})"
     rf"(?:{_NOT_BEFORE_A_NUMBER}|(?! \d))"
 )
 # No match starts within a run of marks, which keeps the search linear.
-_CLOSING = rf"(?<![.!?…])(?:[.!?…]{{2,}}+|[!?…]|{_FULL_STOP})[\"'”’)*_]*+(?!\S)"
+_CLOSES = rf"(?<=[.!?…])(?<![.!?…].)(?:[.!?…]++|(?<!\.)|{_AFTER_A_FULL_STOP})[\"'”’)*_]*+(?!\S)"
 
-RULES = Sentences(re.compile(rf"(?=[.!?…。！？\n])(?:{_CLOSING}|[。！？]+[”’）]*|\n)"))
+# It opens with the first mark, as the search then skips straight from one mark to the next.
+RULES = Sentences(re.compile(rf"[.!?…。！？\n](?:{_CLOSES}|(?<=[。！？])[。！？]*[”’）]*|(?<=\n))"))

@@ -1,7 +1,6 @@
 """The one question about each key's present value. Its type says what makes it hard; its wording does not."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from loom_pipeline.languages.question_wording import Ask
 from loom_pipeline.questions.computed.giveaways import with_frame
@@ -185,7 +184,7 @@ def _update(bench: Workbench, history: KeyHistory) -> list[Candidate]:
         # The author's wording stays, so this one is a second question.
         twin = _make(bench, "update", history, [after], old + proof + dates, entries, variant="after")
         made += [
-            replace(each, is_twin=True) for each in with_frame(bench, twin, entry.about, after_event=True)
+            each._replace(is_twin=True) for each in with_frame(bench, twin, entry.about, after_event=True)
         ]
     return made
 

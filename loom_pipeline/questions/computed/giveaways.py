@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from loom_pipeline.languages.question_wording import EventName
 from loom_pipeline.questions.workbench import Candidate, Workbench
@@ -43,7 +42,7 @@ def with_frame(bench: Workbench, made: list[Candidate], about: str, *, after_eve
             wording = " ".join(bench.wording.changed_after(about, EventName("it", "it"), bench.cast))
         return bench.topic_words(wording.replace(about, " ")) - bench.topic_words(about)
 
-    return [replace(each, frame=frame(each.question.question)) for each in made]
+    return [each._replace(frame=frame(each.question.question)) for each in made]
 
 
 def _without_idle_twins(candidates: Sequence[Candidate]) -> Iterator[Candidate]:

@@ -18,7 +18,7 @@ from loom_pipeline.languages.en.date_reading.vocabulary import MONTH, ORDINAL, S
 from loom_pipeline.languages.en.sentences import RULES as SENTENCES
 from loom_pipeline.languages.folded_text import FoldedText
 
-_CALENDAR_WORD = re.compile(rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|weekend)")
+_CALENDAR_WORD = rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|weekend)"
 _CALENDAR_PHRASE = re.compile(r"hump day(?<=\bhump day)|of the month(?<=\bof the month)")
 # Each group of forms is tried only on text whose words hold all of its cues.
 _CUED_FORMS: tuple[tuple[set[str], tuple[Form, ...]], ...] = (
@@ -28,10 +28,12 @@ _CUED_FORMS: tuple[tuple[set[str], tuple[Form, ...]], ...] = (
     ({MONTH}, calendar_forms.MONTH_FORMS),
     ({r"\d|day,?\*the", ORDINAL}, (calendar_forms.DAY_ALONE,)),
     ({WEEKDAY}, (relative_forms.WEEKDAY_FORM,)),
-    ({rf"{UNIT}s?\b"}, relative_forms.COUNTED_FORMS),
-    ({"day|night|tomorrow|tmr|this|last|next|other"}, relative_forms.DAY_FORMS),
+    ({rf"{UNIT}s?\b", r"\b(?:ago|back|now)\b"}, (relative_forms.AGO,)),
+    ({rf"{UNIT}s?\b"}, (relative_forms.FROM_NOW,)),
+    ({"day|night|tomorrow|tmr|this|last"}, (relative_forms.NAMED_DAY,)),
+    ({r"\b(?:this|last|next|other)\b"}, relative_forms.PERIOD_FORMS),
 )
-_CUES = [re.compile(cue) for cues, _ in _CUED_FORMS for cue in cues]
+_CUES = [re.compile(cue) for cue in {_CALENDAR_WORD}.union(*(cues for cues, _ in _CUED_FORMS))]
 
 
 class EnglishDates(DateReading):
@@ -44,23 +46,23 @@ class EnglishDates(DateReading):
     is_long_ago = staticmethod(assertions.is_long_ago)
 
     def may_hold_fault(self, folded: str) -> bool:
-        return any(map(_is_calendar_word, folded.split())) or bool(_CALENDAR_PHRASE.search(folded))
+        return _CALENDAR_WORD in _cues_of(folded) or bool(_CALENDAR_PHRASE.search(folded))
 
     def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
-        # One cue is two words. Folded text has no asterisk of its own.
-        words = passage.folded.replace("day the", "day*the").replace("day, the", "day,*the").split()
-        if not (held := set().union(*filter(None, map(_cues_in, words)))):
+        if not (held := _cues_of(passage.folded)):
             return []
         forms = [form for cues, forms in _CUED_FORMS if cues <= held for form in forms]
         return relative_forms.with_anchors(passage, scan(forms, passage, said_on))
 
 
+@lru_cache(maxsize=16)
+def _cues_of(folded: str) -> frozenset[str]:
+    # One cue is two words. Folded text has no asterisk of its own.
+    words = folded.replace("day the", "day*the").replace("day, the", "day,*the").split()
+    return frozenset().union(*filter(None, map(_cues_in, words)))
+
+
 # These patterns are slow over a whole text, and the same words come again and again.
-@lru_cache(maxsize=50_000)
-def _is_calendar_word(word: str) -> bool:
-    return bool(_CALENDAR_WORD.search(word))
-
-
 @lru_cache(maxsize=50_000)
 def _cues_in(word: str) -> tuple[str, ...]:
     return tuple(cue.pattern for cue in _CUES if cue.search(word))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date
 from typing import Literal
 
@@ -100,7 +99,7 @@ def _portion_of(passage: FoldedText, anchor: DateMention) -> DateMention:
         readings += anchor.readings
     else:
         readings = [_nth_in(span, match["nth"], match["what"]) for span in anchor.readings]
-    return replace(anchor, kind="period", readings=tuple(readings)).placed(passage, match.start(), anchor.end)
+    return anchor._replace(kind="period", readings=tuple(readings)).placed(passage, match.start(), anchor.end)
 
 
 def _nth_in(period: Span, nth: str, what: str) -> Span:
@@ -129,7 +128,7 @@ def _counted_from(passage: FoldedText, anchor: DateMention) -> DateMention:
     weekday = weekday_number(match["weekday"]) if match["weekday"] else None
     moved = DateMention("day" if is_one_day else "period", tuple(readings), anchor.is_relative, weekday)
     if anchor.repeats == "yearly":
-        moved = replace(moved, repeats="yearly")
+        moved = moved._replace(repeats="yearly")
     return moved.placed(passage, match.start(), anchor.end)
 
 
@@ -268,15 +267,15 @@ def _shift(which: str) -> int:
     return {"past": -1, "last": -1, "this": 0, "coming": 1, "next": 1}[which.split()[-1]]
 
 
-DAY_FORMS: tuple[Form, ...] = (
-    (
-        pattern(
-            rf"\b(?:(?:earlier |later )?today|tonight|this (?!night){DAY_PART}|(?P<last>last (?:night|"
-            rf"evening))|(?:(?P<yesterday>yesterday|yday)|(?P<tomorrow>tomorrow|tmrw?))(?: {DAY_PART})?)"
-            r"(?=s?\b)"
-        ),
-        _named_day,
+NAMED_DAY: Form = (
+    pattern(
+        rf"\b(?:(?:earlier |later )?today|tonight|this (?!night){DAY_PART}|(?P<last>last (?:night|"
+        rf"evening))|(?:(?P<yesterday>yesterday|yday)|(?P<tomorrow>tomorrow|tmrw?))(?: {DAY_PART})?)"
+        r"(?=s?\b)"
     ),
+    _named_day,
+)
+PERIOD_FORMS: tuple[Form, ...] = (
     (pattern(r"\bthe other (?:day|week)\b"), _recently),
     (
         pattern(
@@ -293,10 +292,8 @@ DAY_FORMS: tuple[Form, ...] = (
         _period,
     ),
 )
-COUNTED_FORMS: tuple[Form, ...] = (
-    (pattern(rf"(?<![\w.,]){_COUNTED} (?P<way>ago|back(?! (?:to|in|at|home)\b)|from now)\b"), _ago),
-    (pattern(rf"\bin {_COUNTED}\b(?:'? time\b)?"), _from_now),
-)
+AGO: Form = (pattern(rf"(?<![\w.,]){_COUNTED} (?P<way>ago|back(?! (?:to|in|at|home)\b)|from now)\b"), _ago)
+FROM_NOW: Form = (pattern(rf"\bin {_COUNTED}\b(?:'? time\b)?"), _from_now)
 WEEKDAY_FORM: Form = (
     pattern(
         rf"\b(?:{_WHICH} |(?P<week_first>last|this|next) week(?:,? on)? )?(?P<weekday>{WEEKDAY})"
