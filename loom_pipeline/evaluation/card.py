@@ -10,7 +10,7 @@ import yaml
 
 from loom_pipeline.checks.audit import AuditReport
 from loom_pipeline.checks.finding import errors_in
-from loom_pipeline.evaluation.systems.baselines import bm25_recalls
+from loom_pipeline.evaluation.ranking import Bm25
 from loom_pipeline.formats.locomo_records import Sample
 from loom_pipeline.formats.markdown import plain_markdown
 from loom_pipeline.formats.publication_terms import MIXED, licence_fields
@@ -27,7 +27,7 @@ def build_card(
     """`record` is the content of `dataset.json`, and `files` are the paths beside the card."""
     title = f"Loom: {samples[0].sample_id}" if len(samples) == 1 else f"Loom: {len(samples)} conversations"
     tables = [path for path in files if path.startswith("tables/")]
-    recalls = [score for sample in samples for score in bm25_recalls(sample, _TOP_K)]
+    recalls = [score for sample in samples for score in _bm25_recalls(sample)]
     questions = [question for sample in samples for question in sample.questions]
     errors = len(errors_in(audit.findings))
     body = render_prompt(
@@ -67,6 +67,16 @@ def build_card(
         "configs": [_config(path, is_default=path == _main_table(tables)) for path in tables],
     }
     return f"---\n{yaml.safe_dump(front_matter, sort_keys=False, allow_unicode=True)}---\n\n{body}\n"
+
+
+def _bm25_recalls(sample: Sample) -> list[float]:
+    """What the `bm25` baseline gets, for each question that cites a turn."""
+    index = Bm25([turn.spoken for turn in sample.turns], sample.language)
+    recalls = []
+    for question in sample.questions:
+        if evidence := {turn.position for turn in sample.evidence_turns(question)}:
+            recalls.append(index.count_in_top(question.question, _TOP_K, evidence) / len(evidence))
+    return recalls
 
 
 def _main_table(tables: Sequence[str]) -> str:

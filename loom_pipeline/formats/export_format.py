@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from loom_pipeline.story.corpus import Corpus
 
@@ -20,8 +20,7 @@ class ExportData:
     notify: Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class StoryIndex:
+class StoryIndex(NamedTuple):
     """For a format that holds one story only: the file that lists several stories' folders."""
 
     file: str

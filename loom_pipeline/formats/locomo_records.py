@@ -45,6 +45,11 @@ class SampleTurn:
     def text_and_caption(self) -> str:
         return f"{self.text} {self.caption}" if self.caption else self.text
 
+    @property
+    def spoken(self) -> str:
+        """As baselines index it and services are sent it."""
+        return f"{self.speaker}: {self.text}" + f" [photo: {self.caption}]" * bool(self.caption)
+
 
 class SampleObservation(NamedTuple):
     speaker: str

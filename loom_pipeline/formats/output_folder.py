@@ -130,7 +130,8 @@ class OutputFolder:
         for path in paths:
             if not _is_plain(path):
                 raise LoomError(f"Loom will not write {path!r}: it is not a plain path inside {self.root}.")
-            target = self.root / path
+            # As text: a long story has thousands of files, and a Path takes longer to make than to look at.
+            target = f"{self.root}/{path}"
             if obstacle := folders.obstacle(path):
                 raise InputError(
                     f"{obstacle} is a file, or a link that leads out of {self.root}, where Loom needs a "
@@ -138,8 +139,8 @@ class OutputFolder:
                 )
             if (path in owned and _is_regular(target)) or not os.path.lexists(target):
                 writable.append(path)
-            elif not (isinstance(paths, Mapping) and target.is_file() and _holds(target, paths[path])):
-                foreign.append(target)
+            elif not (isinstance(paths, Mapping) and Path(target).is_file() and _holds(target, paths[path])):
+                foreign.append(Path(target))
         if foreign:
             more = f" (nor {len(foreign) - 1} more in that folder)" if len(foreign) > 1 else ""
             raise InputError(
@@ -150,14 +151,14 @@ class OutputFolder:
 
     def _is_known_unchanged(self, path: str, content: Content) -> bool:
         """A stream can be read only once, so it is compared while it is written."""
-        return isinstance(content, str) and _holds(self.root / path, content)
+        return isinstance(content, str) and _holds(f"{self.root}/{path}", content)
 
     def _remove(self, paths: set[str]) -> None:
         folders = _Folders(self.root)
         for path in paths:
             if folders.obstacle(path):
                 continue
-            if _is_regular(self.root / path):
+            if _is_regular(f"{self.root}/{path}"):
                 (self.root / path).unlink()
             with suppress(OSError):
                 for parent in PurePosixPath(path).parents[:-1]:
@@ -205,15 +206,14 @@ class _Folders:
         """The first of its folders that is something else, or a link out of the root."""
         folder = path.rpartition("/")[0]
         if folder not in self._obstacles:
-            self._obstacles[folder] = self.obstacle(folder) or self._inspect(self._root / folder)
+            self._obstacles[folder] = self.obstacle(folder) or self._inspect(folder)
         return self._obstacles[folder]
 
-    def _inspect(self, place: Path) -> Path | None:
-        try:
-            if stat.S_ISDIR(place.lstat().st_mode):
-                return None
-        except OSError:
+    def _inspect(self, folder: str) -> Path | None:
+        mode = _mode(f"{self._root}/{folder}")
+        if not mode or stat.S_ISDIR(mode):
             return None
+        place = self._root / folder
         is_inner_link = place.is_dir() and place.resolve().is_relative_to(self._root.resolve())
         return None if is_inner_link else place
 
@@ -240,9 +240,9 @@ def _write_if_different(target: Path, content: Content) -> None:
         write_atomically(target, chunks())
 
 
-def _holds(target: Path, content: Content) -> bool:
+def _holds(target: str, content: Content) -> bool:
     try:
-        with target.open("rb") as file:
+        with open(target, "rb") as file:  # noqa: PTH123
             chunks = [content] if isinstance(content, str) else content
             return all(_continues_with(file, chunk) for chunk in chunks) and not file.read(1)
     except FileNotFoundError:
@@ -254,11 +254,16 @@ def _continues_with(file: BinaryIO, chunk: str) -> bool:
     return file.read(len(expected)) == expected
 
 
-def _is_regular(target: Path) -> bool:
+def _is_regular(target: str) -> bool:
+    return stat.S_ISREG(_mode(target))
+
+
+def _mode(target: str) -> int:
+    """0 where there is nothing. A link is not followed."""
     try:
-        return stat.S_ISREG(target.lstat().st_mode)
+        return os.lstat(target).st_mode
     except OSError:
-        return False
+        return 0
 
 
 def _is_plain(path: str) -> bool:

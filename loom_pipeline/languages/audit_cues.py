@@ -1,12 +1,11 @@
 """The words by which the audit reads someone else's questions, answers and dialogue."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from re import Pattern
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class AuditCues:
+class AuditCues(NamedTuple):
     # Who a sentence is about.
     first_person: Pattern[str]
     second_person: Pattern[str]

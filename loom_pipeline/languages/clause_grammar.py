@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from loom_pipeline.languages.folded_text import FoldedText
 
 Subject = Literal["speaker", "listener", "other"]
 
 
-@dataclass(frozen=True)
-class ClauseGrammar:
+class ClauseGrammar(NamedTuple):
     """The patterns read folded text."""
 
     # The words that could name an event, in order, in one form for all tenses.

@@ -1,11 +1,10 @@
 """Where a sentence ends. Each language gives one pattern, and everything that needs sentences asks here."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Sentences:
+class Sentences(NamedTuple):
     # Matches a sentence's closing marks, in text as it was written: capitals tell an initial from an end.
     end: re.Pattern[str]
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -135,9 +135,14 @@ class ValueIndex(Generic[_T]):
 @lru_cache(maxsize=16_384)
 def _spans(rules: ValueMatching, text: str, value: str) -> tuple[tuple[int, int], ...]:
     """Many questions cite one turn for one value, and the evidence gate and the audit both look it up."""
+    return tuple((start, end) for start, end, _ in _index_of(rules, value).search(text))
+
+
+@lru_cache(maxsize=4096)
+def _index_of(rules: ValueMatching, value: str) -> ValueIndex[str]:
     index: ValueIndex[str] = ValueIndex(rules)
     index.add(value, value)
-    return tuple((start, end) for start, end, _ in index.search(text))
+    return index
 
 
 @lru_cache(maxsize=16_384)
@@ -162,7 +167,8 @@ def spelling_key(value: str) -> tuple[str, ...]:
     return tuple(_token_texts(value.rstrip(".!?。！？ ") or value))
 
 
-def _token_spans(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=1024)
+def _token_spans(text: str) -> Sequence[tuple[int, int]]:
     folded = fold(text)
     if text.isascii():
         return [match.span() for match in _TOKEN.finditer(folded)]

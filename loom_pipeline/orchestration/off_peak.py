@@ -1,9 +1,9 @@
 """The schedule that does stale work while DeepSeek charges half."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import dagster as dg
 
@@ -29,8 +29,7 @@ _ATTEMPT_TAG = "loom/attempt"
 _UP_TO_DATE = "up to date."
 
 
-@dataclass(frozen=True)
-class _Decision:
+class _Decision(NamedTuple):
     subject: str
     reason: str
     request: dg.RunRequest | None = None
@@ -88,8 +87,7 @@ def _rewriting(folder: Path) -> RunOptions:
     return RunOptions(write_only=True, official=bool(read_record(OutputFolder(folder)).get("locomo_compat")))
 
 
-@dataclass(frozen=True)
-class _Tick:
+class _Tick(NamedTuple):
     home: Home
     instance: dg.DagsterInstance
     window: str

@@ -2,9 +2,9 @@
 
 import base64
 import hashlib
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
@@ -15,8 +15,7 @@ _SHARED = "loom_pipeline.pages"
 _HEAD_BYTES = 1024
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     """Its files are in `<package>/web/`: `page.html` is the body, and the rest follow the shared ones."""
 
     # As in "Loom review".

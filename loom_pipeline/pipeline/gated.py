@@ -2,9 +2,9 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ConfigDict, ValidationError
 
@@ -79,26 +79,29 @@ class _Stored(Record):
     indexes: tuple[int, ...] = ()
 
 
+class _Used(NamedTuple):
+    record: GatedCorpus | Release
+    # The keys of its parts, by their text, where it has just been stored.
+    parts: Mapping[str, str]
+
+
 # Every stage of a run reads the large record that the stage before it stored.
-_last_used: dict[tuple[Path, int], GatedCorpus | Release] = {}
+_last_used: dict[tuple[Path, int], _Used] = {}
 
 
 def store_gated(store: RecordStore, record: GatedCorpus | Release) -> str:
     positions: Any = {"corpus": {"sessions": {"__all__": {"index", "number"}}}}
     is_release = isinstance(record, Release)
-    text = record.model_dump_json(exclude={"sessions": positions} if is_release else positions)
-    keys = []
-    for part in (_Part(text=each) for each in _split(text)):
-        keys.append(digest(part.text))
-        if store.get("parts", keys[-1], _Part) is None:
-            store.put("parts", keys[-1], part)
+    texts = list(_split(record.model_dump_json(exclude={"sessions": positions} if is_release else positions)))
+    shared = _parts_just_stored(record.sessions) if isinstance(record, Release) else {}
+    keys = [shared.get(text) or _store_part(store, text) for text in texts]
     corpus = record.sessions.corpus if isinstance(record, Release) else record.corpus
     stored = _Stored(parts=tuple(keys), indexes=tuple(session.index for session in corpus.sessions))
     key = digest(stored)
     store.put("gated", key, stored)
     if isinstance(record, Release):
         store.put("outlines", key, Outline.of(record))
-    _hold(store.path("gated", key), record)
+    _hold(store.path("gated", key), _Used(record, {} if is_release else dict(zip(texts, keys, strict=True))))
     return key
 
 
@@ -106,10 +109,11 @@ def load_gated(store: RecordStore, key: str, shape: type[GatedT]) -> GatedT | No
     path = store.path("gated", key)
     if not path.exists():
         return None
-    record = _last_used.get((path, path.stat().st_mtime_ns)) or _read(store, key, shape)
+    used = _last_used.get((path, path.stat().st_mtime_ns))
+    record = used.record if used else _read(store, key, shape)
     if not isinstance(record, shape):
         return None
-    _hold(path, record)
+    _hold(path, used or _Used(record, {}))
     return record
 
 
@@ -120,9 +124,20 @@ def load_outline(store: RecordStore, key: str) -> Outline | None:
     return Outline.of(release) if release else None
 
 
-def _hold(path: Path, record: GatedCorpus | Release) -> None:
+def _hold(path: Path, used: _Used) -> None:
     _last_used.clear()
-    _last_used[path, path.stat().st_mtime_ns] = record
+    _last_used[path, path.stat().st_mtime_ns] = used
+
+
+def _parts_just_stored(corpus: GatedCorpus) -> Mapping[str, str]:
+    return next((used.parts for used in _last_used.values() if used.record is corpus), {})
+
+
+def _store_part(store: RecordStore, text: str) -> str:
+    key = digest(text)
+    if store.get("parts", key, _Part) is None:
+        store.put("parts", key, _Part(text=text))
+    return key
 
 
 def _split(text: str) -> Iterator[str]:

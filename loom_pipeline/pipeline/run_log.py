@@ -1,11 +1,9 @@
 """What the pipeline reads from the log of earlier runs. Dagster's event log provides it."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 
-@dataclass(frozen=True)
-class LoggedSession:
+class LoggedSession(NamedTuple):
     """The last finished session at one index."""
 
     key: str
@@ -13,8 +11,7 @@ class LoggedSession:
     inputs: dict[str, str]
 
 
-@dataclass(frozen=True)
-class LoggedRun:
+class LoggedRun(NamedTuple):
     """The first release kept these only in the log."""
 
     # The remembered flags, as JSON.

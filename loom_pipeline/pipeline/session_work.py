@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from loom_pipeline.errors import LoomError, ProviderError, ProviderUnusable
 from loom_pipeline.generation.continuity import History
@@ -17,8 +17,7 @@ from loom_pipeline.pipeline.story import Story
 _REWRITES_AFTER_ANALYSIS = 2
 
 
-@dataclass(frozen=True)
-class WorkOrder:
+class WorkOrder(NamedTuple):
     indexes: Collection[int]
     force: bool = False
     cascade: bool = False
@@ -27,8 +26,7 @@ class WorkOrder:
     stages: Collection[str] = SESSION_STAGES
 
 
-@dataclass(frozen=True)
-class SessionResult:
+class SessionResult(NamedTuple):
     state: SessionState
     written: bool = False
     # Why this session failed. One that the run never got to has no failure and is not fresh.

@@ -4,8 +4,7 @@ Without this, a rerun of a long story would check every session again, to get th
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from loom_pipeline.storage import RecordStore
 from loom_pipeline.story.session import Record
@@ -25,8 +24,7 @@ class StageResult(Record):
     state: str = ""
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     store: RecordStore
     # Tells apart those who share the store.
     owner: str

@@ -4,10 +4,9 @@ import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from loom_pipeline.errors import ProviderError, ProviderUnusable
 from loom_pipeline.providers.json_text import is_cut_off
@@ -61,8 +60,7 @@ class RetryableError(Exception):
         self.retry_after = retry_after
 
 
-@dataclass(frozen=True)
-class Rejection:
+class Rejection(NamedTuple):
     """An error from the server. Its text is already free of the key."""
 
     status: int

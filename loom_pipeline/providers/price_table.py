@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class LongPrompts:
+class LongPrompts(NamedTuple):
     """A request whose prompt has more tokens than `above` is billed at these multiples, in whole."""
 
     above: int

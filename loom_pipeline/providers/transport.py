@@ -1,8 +1,8 @@
 """One HTTP exchange with a model server."""
 
 import ssl
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import httpx
 
@@ -19,8 +19,7 @@ CONNECT_SECONDS = 10
 LARGEST_RESPONSE_BYTES = 20_000_000
 
 
-@dataclass(frozen=True)
-class HttpResponse:
+class HttpResponse(NamedTuple):
     """The key is gone from `body` and `text`, should the server have echoed it."""
 
     status: int

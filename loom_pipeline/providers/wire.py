@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from pydantic import JsonValue
 
@@ -14,8 +14,7 @@ Json = dict[str, Any]
 Ending = Literal["whole", "length", "interrupted", "refused", "context"]
 
 
-@dataclass(frozen=True)
-class Tokens:
+class Tokens(NamedTuple):
     # Includes the cache's hits and writes.
     input: int
     output: int

@@ -61,7 +61,7 @@ class Names:
     def _is_harmless_word(self, word: str) -> bool:
         word = word.lower()
         return (
-            word in self._no_names or word in self._said_words or not self._plan.language.words.content(word)
+            word in self._no_names or not self._plan.language.words.content(word) or word in self._said_words
         )
 
     def _is_said(self, name: str) -> bool:

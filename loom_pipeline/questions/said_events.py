@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from loom_pipeline.checks.event_naming import dating_turns
 from loom_pipeline.languages.question_wording import EventName
@@ -13,8 +13,7 @@ from loom_pipeline.story.bible import Event
 from loom_pipeline.timeline.plan import StoryPlan
 
 
-@dataclass(frozen=True)
-class DatedEvent:
+class DatedEvent(NamedTuple):
     event: Event
     day: date
     # The days that the chat leaves possible.

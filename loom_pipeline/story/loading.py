@@ -1,9 +1,9 @@
 """Load a bible, or report every mistake in it."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from loom_pipeline.decoding import decode_text
 from loom_pipeline.errors import InputError
@@ -16,8 +16,7 @@ from loom_pipeline.story.parsing.parts import read_part
 from loom_pipeline.story.parsing.yaml_tree import Pairs, read_yaml
 
 
-@dataclass(frozen=True)
-class LoadedBible:
+class LoadedBible(NamedTuple):
     bible: Bible
     # The source as typed, with LF line ends and no byte-order mark.
     text: str

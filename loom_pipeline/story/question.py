@@ -1,9 +1,8 @@
 """The table of question types, and a question with its gold answer and evidence."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
 
@@ -37,8 +36,7 @@ AnswerShape = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class TypeInfo:
+class TypeInfo(NamedTuple):
     # None where each question has its own.
     category: int | None
     shape: AnswerShape

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from enum import Enum
 from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from loom_pipeline.languages.value_matching import spelling_key
 from loom_pipeline.story.bible import Condition, Event, Fact, FactKind, Role
@@ -32,8 +32,7 @@ class Change(Enum):
         return self not in (Change.FORGOTTEN, Change.CANCELLED, Change.DONE)
 
 
-@dataclass(frozen=True)
-class LedgerEntry:
+class LedgerEntry(NamedTuple):
     """A bible fact, with what it inherits from its event and from other uses of its key."""
 
     key: str

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from datetime import date, datetime
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from loom_pipeline.languages.time_wording import Precision
@@ -130,11 +131,11 @@ class Brief:
     # Set in place of `filler` where the session is one of the user's own chats, which nobody writes.
     imported: Chat = ()
 
-    @property
+    @cached_property
     def facts(self) -> tuple[BriefFact, ...]:
         return tuple(fact for event in self.foreground for fact in event.facts)
 
-    @property
+    @cached_property
     def recalls(self) -> tuple[BriefFact, ...]:
         return tuple(fact for event in self.foreground for fact in event.recalls)
 
@@ -206,6 +207,7 @@ def _plain(value: object) -> object:
     return _FACT.of(value) if isinstance(value, BriefFact) else value
 
 
+@lru_cache(maxsize=1024)
 def _person(person: Person | OtherPerson) -> dict[str, object]:
     released = {"name": person.name, "summary": person.summary, "pronouns": person.pronouns}
     return person.model_dump(mode="json", exclude_defaults=True) | released

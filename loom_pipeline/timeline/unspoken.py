@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from loom_pipeline.story.ledger import Change, Ledger, LedgerEntry
 from loom_pipeline.timeline.calendar import Calendar
@@ -12,8 +11,7 @@ from loom_pipeline.timeline.calendar import Calendar
 Reason = Literal["implied", "disputed", "forgotten"]
 
 
-@dataclass(frozen=True)
-class Silence:
+class Silence(NamedTuple):
     """A stretch of sessions, by index, in which a key stays unspoken."""
 
     key: str

@@ -1,9 +1,9 @@
 """Check any dataset without a model. Certain faults are errors, judgements are warnings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from loom_pipeline.checks.audit.adversarial import check_adversarial
 from loom_pipeline.checks.audit.answer_dates import check_dates
@@ -26,8 +26,7 @@ __all__ = ["AuditReport", "audit", "dataset_stats"]
 _PUBLIC_KEYS = ("sample_id", "code", "severity", "qa_index", "dia_id", "message")
 
 
-@dataclass(frozen=True)
-class AuditReport:
+class AuditReport(NamedTuple):
     stats: dict[str, Any]
     findings: tuple[Finding, ...]
 
@@ -62,8 +61,7 @@ def _check_questions(index: SampleIndex, recorded: RecordedTruth) -> Iterator[Fi
     ids = [list(check_evidence_ids(index, question)) for question in questions]
     truths = [list(recorded.check(question)) for question in questions]
     quotes = [list(check_quotes(index, question)) for question in questions]
-    judged = [_judge(index, question) for question in questions]
-    for of_ids, *problems in zip(ids, truths, quotes, judged, strict=True):
+    for of_ids, *problems in zip(ids, truths, quotes, _judge(index), strict=True):
         yield from of_ids
         # One finding a code is enough to send someone to a question; an error goes before a warning.
         worst: dict[str, Finding] = {}
@@ -72,21 +70,32 @@ def _check_questions(index: SampleIndex, recorded: RecordedTruth) -> Iterator[Fi
         yield from worst.values()
 
 
-def _judge(index: SampleIndex, question: SampleQuestion) -> list[Finding]:
-    """The checks that go by words alone. They keep silent wherever words cannot tell."""
+def _judge(index: SampleIndex) -> Iterator[list[Finding]]:
+    """For each question, the checks that go by words alone. They keep silent wherever words cannot tell."""
+    questions = index.sample.questions
+    worded = [each for each in questions if index.sample.is_language_known and not _is_derived(each)]
+    found = {each.index: list(check_adversarial(index, each)) for each in worded if each.is_adversarial}
+    answered = [each for each in worded if not each.is_adversarial]
+    for question, faults in zip(answered, _check_answers(index, answered), strict=True):
+        # Of several right answers, one that passes is enough: the others may be paraphrases.
+        others = [replace(question, answer=answer) for answer in question.other_answers]
+        if faults and all(_check_answers(index, others)):
+            found[question.index] = faults
+    return (found.get(question.index, []) for question in questions)
+
+
+def _check_answers(index: SampleIndex, questions: Sequence[SampleQuestion]) -> list[list[Finding]]:
+    faults: list[list[Finding]] = [[] for _ in questions]
+    for check in (check_speaker, check_dates, check_support):
+        for own, question in zip(faults, questions, strict=True):
+            own += check(index, question)
+    return faults
+
+
+def _is_derived(question: SampleQuestion) -> bool:
+    """The answer follows from several turns, or from the author's reasoning, and is not simply said."""
     info = type_info(question.type)
-    # The answer follows from several turns, or from the author's reasoning, and is not simply said.
-    is_derived = question.source == "author" or (question.source == "computed" and info and info.hard)
-    if is_derived or not index.sample.is_language_known:
-        return []
-    if question.is_adversarial:
-        return list(check_adversarial(index, question))
-    # Of several right answers, one that passes is enough: the others may be paraphrases.
-    first, *others = (
-        [*check_speaker(index, each), *check_dates(index, each), *check_support(index, each)]
-        for each in (question, *(replace(question, answer=answer) for answer in question.other_answers))
-    )
-    return first if all(others) else []
+    return question.source == "author" or bool(question.source == "computed" and info and info.hard)
 
 
 def _check_checkpoints(index: SampleIndex) -> Iterator[Finding]:

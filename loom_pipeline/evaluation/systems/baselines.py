@@ -12,7 +12,7 @@ from loom_pipeline.evaluation.memory_system import MemoryHit
 from loom_pipeline.evaluation.notices import Notices
 from loom_pipeline.evaluation.ranking import Bm25, best_places, fuse
 from loom_pipeline.evaluation.systems import embeddings
-from loom_pipeline.evaluation.systems.protocol import Conversation, Outcome, Query, Response, Storage, spoken
+from loom_pipeline.evaluation.systems.protocol import Conversation, Outcome, Query, Response, Storage
 from loom_pipeline.formats.locomo_records import Sample, SampleSession
 from loom_pipeline.languages import Language
 
@@ -27,7 +27,7 @@ class Document:
 
 
 def _turns(session: SampleSession) -> list[Document]:
-    return [_dated(session, spoken(turn), [turn.dia_id]) for turn in session.turns]
+    return [_dated(session, turn.spoken, [turn.dia_id]) for turn in session.turns]
 
 
 def _observations(session: SampleSession) -> list[Document]:
@@ -153,16 +153,6 @@ class Baseline:
     @cached_property
     def _embedder(self) -> embeddings.Embedder | None:
         return embeddings.Embedder() if self.recipe.embeds else None
-
-
-def bm25_recalls(sample: Sample, top_k: int) -> list[float]:
-    """For each question that cites a turn. The dataset card gives their mean."""
-    index = Bm25([spoken(turn) for turn in sample.turns], sample.language)
-    recalls = []
-    for question in sample.questions:
-        if evidence := {turn.position for turn in sample.evidence_turns(question)}:
-            recalls.append(index.count_in_top(question.question, top_k, evidence) / len(evidence))
-    return recalls
 
 
 class _Index:

@@ -91,8 +91,3 @@ def memory_session(sample: Sample, session: SampleSession) -> MemorySession:
         for turn in session.turns
     )
     return MemorySession(session.number, session.start, turns)
-
-
-def spoken(turn: SampleTurn) -> str:
-    """A turn as baselines index it and services are sent it."""
-    return f"{turn.speaker}: {turn.text}" + f" [photo: {turn.caption}]" * bool(turn.caption)

@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 
 from loom_pipeline.errors import LoomError
 from loom_pipeline.evaluation.memory_system import MemoryHit
-from loom_pipeline.evaluation.systems.protocol import spoken
 from loom_pipeline.formats.json_file import as_text
 from loom_pipeline.formats.json_text import dump_json
 from loom_pipeline.formats.locomo_records import Sample, SampleSession
@@ -68,7 +67,7 @@ class ServiceClient:
         """Returns the seconds that it took. A retry has the same `request_id`."""
         session_id = f"{user_id}-s{session.number}"
         messages = [
-            {"role": sample.role_of(turn), "content": spoken(turn), **_timestamp(sample.time_of(turn))}
+            {"role": sample.role_of(turn), "content": turn.spoken, **_timestamp(sample.time_of(turn))}
             for turn in session.turns
         ]
         ids = {"request_id": f"{session_id}-add", "user_id": user_id, "session_id": session_id}

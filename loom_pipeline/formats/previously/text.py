@@ -8,7 +8,7 @@ from loom_pipeline.languages import Language
 from loom_pipeline.storage import without_surrogates
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
-_HEADING = re.compile("## (?=(?:Turn|Cognition) )")
+_RULE = re.compile("----*")
 _FIELD = re.compile(r"\b(refs|since|falsify if|(?<=— )by) ?:", re.IGNORECASE)
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
@@ -22,16 +22,16 @@ def plain(text: str) -> str:
 
 def message(text: str) -> str:
     """The kernel cuts a message at `## Turn `, wherever it stands. A second space is the only guard."""
-    return _HEADING.sub("##  ", plain(text))
+    return _without_headings(plain(text))
 
 
 def one_line(text: str) -> str:
-    return _HEADING.sub("##  ", " ".join(plain(text).split()))
+    return _without_headings(" ".join(plain(text).split()))
 
 
 def bullet(text: str) -> str:
     """One line in which the kernel finds no separator, and none of the fields that follow a bullet's text."""
-    text = re.sub("-{3,}", "–", one_line(text))
+    text = _RULE.sub("–", one_line(text))
     return _FIELD.sub(r"\1,", text) if ":" in text else text
 
 
@@ -69,6 +69,10 @@ def front_matter(fields: Mapping[str, str | Sequence[str]]) -> str:
         for key, value in fields.items()
     ]
     return "\n".join(["---", *lines, "---", ""])
+
+
+def _without_headings(text: str) -> str:
+    return text.replace("## Turn ", "##  Turn ").replace("## Cognition ", "##  Cognition ")
 
 
 def _quote(text: str) -> str:

@@ -1,7 +1,7 @@
 """Every file of a memory tree, and notices where a story exceeds what the kernel expects."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from loom_pipeline.formats.previously.cards import build_cards, profile_file
 from loom_pipeline.formats.previously.direction import direction_file
@@ -19,8 +19,7 @@ MAX_PLAYBOOK_LENGTH = 2_000
 USUAL_MAX_TURNS = 50
 
 
-@dataclass(frozen=True)
-class Tree:
+class Tree(NamedTuple):
     # By POSIX path, relative to the folder that becomes the kernel's `memory/`.
     files: dict[str, str]
     notices: tuple[str, ...]
@@ -30,8 +29,9 @@ def build_tree(corpus: Corpus) -> Tree:
     corpus = without_forgotten(corpus)
     bible = corpus.bible
     slices = [make_slice(session, get_language(bible.language)) for session in corpus.sessions]
+    cards = list(build_cards(corpus, slices))
     files: dict[str, str] = {}
-    for slice_, card in zip(slices, build_cards(corpus, slices), strict=True):
+    for slice_, card in zip(slices, cards, strict=True):
         folder = f"episodic/slices/{slice_.path}"
         files[f"{folder}/timeline/core.md"] = core_file(slice_, bible.timezone)
         if cognition := agent_file(slice_):

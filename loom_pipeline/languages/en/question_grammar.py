@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import dropwhile
+from typing import NamedTuple
 
 from loom_pipeline.languages.en.lexicon import MEN, WOMEN, is_plural, past_of
 from loom_pipeline.languages.en.lexicon import words as _words
@@ -47,8 +47,7 @@ _NOT_ONE_CLAUSE = re.compile(r"[;:!?()—–]| - ")
 _RELATIVES = WOMEN | MEN | {"cousin"}
 
 
-@dataclass(frozen=True)
-class Clause:
+class Clause(NamedTuple):
     subject: str
     # "Finally", or nothing.
     adverb: str

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from loom_pipeline.evaluation.exact import ExactScorer
 from loom_pipeline.formats.locomo import build_sample
 from loom_pipeline.formats.locomo_reader import parse_samples
 from loom_pipeline.languages.value_matching import ValueIndex
@@ -90,6 +89,9 @@ class Reader:
         questions = [each.question for each in candidates if each.question.id in answers]
         if not questions:
             return grades
+        # Its rules are slow to load, and only --certify needs them.
+        from loom_pipeline.evaluation.exact import ExactScorer
+
         (sample,) = parse_samples([build_sample(self._bench.corpus, questions, official=False)])
         scorer, unsure = ExactScorer(sample), {}
         for question, exported in zip(questions, sample.questions, strict=True):
