@@ -26,7 +26,6 @@ class StrayValues:
         self._rules = plan.language.values
         self._day = (brief.start.date() - plan.bible.start_date).days
         self._due = due_values(brief)
-        self._given_text = brief.story_text()
 
     def check(self, turns: Sequence[Turn]) -> Iterator[Finding]:
         for position, turn in enumerate(turns):
@@ -89,7 +88,7 @@ class StrayValues:
             return None
         about = self._plan.ledger.by_key[mention.key][0].about
         is_told = self._is_told(mention)
-        is_given = self._rules.contains(self._given_text, mention.quote)
+        is_given = self._rules.contains(self._brief.story_text(), mention.quote)
         is_stale = (
             is_told
             and mention.stance == "asserted"

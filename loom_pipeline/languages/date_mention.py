@@ -66,7 +66,7 @@ def scan(forms: Iterable[Form], passage: FoldedText, said_on: date) -> list[Date
                 continue
             if mention:
                 found.append(mention.placed(passage, *match.span()))
-    return without_overlaps(found)
+    return without_overlaps(found) if found[1:] else found
 
 
 def without_overlaps(mentions: Iterable[DateMention]) -> list[DateMention]:

@@ -40,6 +40,8 @@ class Names:
         # A title in Title Case makes no name of a word that is also written small.
         small = {word for text in texts for word in _WORD.findall(text) if word.islower()}
         self._no_names = small | {name.lower() for name in (*MONTHS, *WEEKDAYS)}
+        self._speakers = f"{bible.speaker_name('user')}\n{bible.speaker_name('assistant')}"
+        self._speakers_words = set(_WORD.findall(self._speakers.lower()))
         self._is_harmless = cache(self._is_harmless_word)
         self._known = {word for text in texts if not text.istitle() for word in _capitalized(text)}
 
@@ -60,9 +62,9 @@ class Names:
 
     def _is_harmless_word(self, word: str) -> bool:
         word = word.lower()
-        return (
-            word in self._no_names or not self._plan.language.words.content(word) or word in self._said_words
-        )
+        if word in self._no_names or not self._plan.language.words.content(word):
+            return True
+        return word in self._speakers_words or word in self._said_words
 
     def _is_said(self, name: str) -> bool:
         # Of "Odile Marsh", any part will do here: each word with a capital is also a name of its own.
@@ -71,8 +73,7 @@ class Names:
 
     @cached_property
     def _said_text(self) -> str:
-        speakers = (self._plan.bible.speaker_name("user"), self._plan.bible.speaker_name("assistant"))
-        return "\n".join([*speakers, *map(self._transcript.text, self._transcript.places)]).lower()
+        return "\n".join([self._speakers, *map(self._transcript.text, self._transcript.places)]).lower()
 
     @cached_property
     def _said_words(self) -> frozenset[str]:

@@ -37,8 +37,8 @@ class EnglishChat:
         return f"{5 * round(tokens * 0.72 / 5)} words"
 
     def is_foreign(self, text: str, borrowed: str) -> bool:
-        borrowed = borrowed.lower()
         if not text.isascii():
+            borrowed = borrowed.lower()
             other_script = [each for each in _NON_LATIN_LETTER.findall(text.lower()) if each not in borrowed]
             if len(other_script) > 2 * WORDS.weight(text) + 3:
                 return True

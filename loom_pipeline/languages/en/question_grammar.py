@@ -26,6 +26,7 @@ _OPENS_A_CLAUSE = _words(
     "that which who whom whose where when while because after before until if so as why how what whether"
 )
 _SUBJECT_PRONOUNS = _words("he she they it i we")
+_OPENS_A_SUBJECT = DETERMINERS | _SUBJECT_PRONOUNS
 _PARTICLES = _words("up down out off away back")
 _ADVERBS = _words(
     "finally also nearly almost first then again now still just later once always sometimes never"
@@ -158,7 +159,7 @@ def head_noun(phrase: str, cast: Cast) -> str:
 def in_sentence(text: str, cast: Cast) -> str:
     """Without the capital that only its place at the start gave it."""
     first = text.split(" ", 1)[0]
-    is_plain = first.lower() in DETERMINERS | _SUBJECT_PRONOUNS - {"i"} and not _is_cast(first, cast)
+    is_plain = first.lower() in _OPENS_A_SUBJECT and first.lower() != "i" and not _is_cast(first, cast)
     return text[:1].lower() + text[1:] if is_plain else text
 
 
@@ -283,7 +284,7 @@ def _head_phrase(words: list[str], cast: Cast) -> list[str]:
 
 def _opens_a_subject(words: list[str], place: int, cast: Cast) -> bool:
     """ "Mr Obi" does in "the sum Mr Obi owes", and "Lisbon" does not in "the new Lisbon studio"."""
-    if words[place] in DETERMINERS | _SUBJECT_PRONOUNS or _is_cast(re.sub("['’]s$", "", words[place]), cast):
+    if words[place] in _OPENS_A_SUBJECT or _is_cast(re.sub("['’]s$", "", words[place]), cast):
         return True
     if not (words[place].istitle() and words[place - 1].islower()):
         return False
@@ -295,6 +296,7 @@ def _opens_a_subject(words: list[str], place: int, cast: Cast) -> bool:
     return is_present or following[0] in _BE or bool(base_of_past(following[0]))
 
 
+@lru_cache(maxsize=4096)
 def _is_cast(word: str, cast: Cast) -> bool:
     return any(word in speaker.name.split() for speaker in cast if speaker.is_person)
 

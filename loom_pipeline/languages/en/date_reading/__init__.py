@@ -19,7 +19,6 @@ from loom_pipeline.languages.en.sentences import RULES as SENTENCES
 from loom_pipeline.languages.folded_text import FoldedText
 
 _CALENDAR_WORD = rf"\d(?:[-/.]\d|\d{{3}}|st|nd|rd|th)|\b(?:{WEEKDAY}|{MONTH}|tgif|weekend)"
-_CALENDAR_PHRASE = re.compile(r"hump day(?<=\bhump day)|of the month(?<=\bof the month)")
 # Each group of forms is tried only on text whose words hold all of its cues.
 _CUED_FORMS: tuple[tuple[set[str], tuple[Form, ...]], ...] = (
     ({r"\d[-/.]\d"}, calendar_forms.DIGIT_FORMS),
@@ -46,13 +45,14 @@ class EnglishDates(DateReading):
     is_long_ago = staticmethod(assertions.is_long_ago)
 
     def may_hold_fault(self, folded: str) -> bool:
-        return _CALENDAR_WORD in _cues_of(folded) or bool(_CALENDAR_PHRASE.search(folded))
+        return _CALENDAR_WORD in _cues_of(folded) or "hump day" in folded or "of the month" in folded
 
     def scan(self, passage: FoldedText, said_on: date) -> list[DateMention]:
         if not (held := _cues_of(passage.folded)):
             return []
         forms = [form for cues, forms in _CUED_FORMS if cues <= held for form in forms]
-        return relative_forms.with_anchors(passage, scan(forms, passage, said_on))
+        found = scan(forms, passage, said_on)
+        return found and relative_forms.with_anchors(passage, found)
 
 
 @lru_cache(maxsize=16)
