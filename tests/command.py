@@ -13,7 +13,6 @@ _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
         "tests.command",
-        "bm25s",
         "loom_pipeline.cli.story_run",
         "loom_pipeline.cli.evaluation_steps",
         "loom_pipeline.cli.authoring",

@@ -1,9 +1,9 @@
 """Rank texts for a query. Ties go to the earlier text, so results repeat."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import log
 from typing import Any
 
 import numpy as np
@@ -14,49 +14,70 @@ from loom_pipeline.languages import Language
 _FUSION_OFFSET = 60
 _STRETCHES = 8
 _TERMS_KEPT = 256
+_K1, _B = 1.5, 0.75
+
+
+class TermIndex:
+    """BM25, with the very scores of the bm25s library, which a test compares.
+
+    That library scores every term of every text ahead. Queries use few of them, so this waits to be asked.
+    """
+
+    def __init__(self, documents: Sequence[Sequence[str]]) -> None:
+        # For each term, how often it stands in each document that has it.
+        self._uses: dict[str, dict[int, int]] = defaultdict(dict)
+        for place, terms in enumerate(documents):
+            for term in terms:
+                uses = self._uses[term]
+                uses[place] = uses.get(place, 0) + 1
+        self._lengths = np.array([len(terms) for terms in documents])
+        self._mean_length = self._lengths.mean() if self._uses else 0
+        # Queries share their commonest terms, and those are the slowest to score.
+        self._scores_of = lru_cache(_TERMS_KEPT)(self._score_term)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._uses
+
+    def documents_with(self, term: str) -> int:
+        return len(self._uses.get(term, ()))
+
+    def scores(self, terms: Iterable[str]) -> Any:
+        scores = np.zeros(len(self._lengths), np.float32)
+        for term in filter(self._uses.__contains__, terms):
+            scores += self._scores_of(term)
+        return scores
+
+    def _score_term(self, term: str) -> Any:
+        uses, scores = self._uses[term], np.zeros(len(self._lengths), np.float32)
+        places, counts = np.array(list(uses)), np.array(list(uses.values()))
+        rarity = np.float32(log(1 + (len(scores) - len(uses) + 0.5) / (len(uses) + 0.5)))
+        damping = _K1 * (1 - _B + _B * self._lengths[places] / self._mean_length)
+        scores[places] = rarity * (counts / (damping + counts))
+        return scores
 
 
 class Bm25:
     """Over stemmed words."""
 
     def __init__(self, texts: Sequence[str], language: Language) -> None:
-        import bm25s
-
-        # bm25s sets its own logger to DEBUG, which fills the log of a program that calls Loom.
-        logging.getLogger("bm25s").setLevel(logging.WARNING)
         self._terms = language.words.search_terms
-        corpus = [self._terms(text) for text in texts]
-        self._index = bm25s.BM25() if any(corpus) else None
-        if self._index is not None:
-            self._index.index(corpus, show_progress=False)
-        self._size = len(texts)
-        # Queries share their commonest terms, and those are the slowest to score.
-        self._scores_of = lru_cache(_TERMS_KEPT)(self._score_term)
+        self._index = TermIndex([self._terms(text) for text in texts])
 
     def top(self, query: str, k: int, *, matching_only: bool = False) -> list[int]:
-        if self._index is None:
+        if self._index.is_empty:
             return []
-        scores = self._scores(query)
+        scores = self._index.scores(self._terms(query))
         return [place for place in best_places(scores, k) if scores[place] > 0 or not matching_only]
 
     def count_in_top(self, query: str, k: int, places: Iterable[int]) -> int:
         """How many of those places `top` would give, without finding the others."""
-        if self._index is None:
+        if self._index.is_empty:
             return 0
-        scores, count = self._scores(query), np.count_nonzero
+        scores, count = self._index.scores(self._terms(query)), np.count_nonzero
         return sum(
             bool(count(scores[:at] >= scores[at]) + count(scores[at:] > scores[at]) < k) for at in places
         )
-
-    def _scores(self, query: str) -> Any:
-        scores = np.zeros(self._size, np.float32)
-        for term in self._terms(query):
-            scores += self._scores_of(term)
-        return scores
-
-    def _score_term(self, term: str) -> Any:
-        assert self._index is not None
-        return self._index.get_scores_from_ids(self._index.get_tokens_ids([term]))
 
 
 def best_places(scores: Any, k: int) -> list[int]:

@@ -1,14 +1,12 @@
 """A corpus's turns, as questions cite them."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from math import log
 from typing import NamedTuple
 
-import numpy as np
-
+from loom_pipeline.evaluation.ranking import TermIndex, best_places
 from loom_pipeline.story.corpus import Corpus
 from loom_pipeline.story.session import Session, Turn
 from loom_pipeline.timeline.plan import StoryPlan
@@ -93,9 +91,8 @@ class Transcript:
     def best_matches(self, query: str, limit: int) -> list[TurnRef]:
         """By BM25, the best first. People's names are in most questions, so they do not count."""
         words = [word for word in self._plan.language.words.content(query) if word not in self.name_words]
-        scores = self._ranker(words)
-        found = np.flatnonzero(scores)
-        return [self.places[row] for row in found[np.argsort(-scores[found], kind="stable")[:limit]]]
+        scores = self._index.scores(dict.fromkeys(words))
+        return [self.places[row] for row in best_places(scores, limit) if scores[row]]
 
     def share_of_topic(self, place: TurnRef, topic: str, key: str | None) -> float:
         """How much of a topic a turn holds, from 0 to 1, with rare words counting most.
@@ -106,7 +103,7 @@ class Transcript:
         content = language.words.content
         words = set(content(topic)) - self.name_words
         words = words.difference(content(language.audit.framing)) or words
-        uses = {word: self._ranker.uses[word] for word in sorted(words) if self._ranker.uses[word]}
+        uses = {word: count for word in sorted(words) if (count := self._index.documents_with(word))}
         weights = {word: log(1 + len(self.places) / count) for word, count in uses.items()}
         said = set(content(self.text(place)))
         for other in {mention.key for mention in self.turn(place).values} & by_key.keys() - {key}:
@@ -119,24 +116,6 @@ class Transcript:
         return frozenset(self._plan.language.words.content(" ".join(names)))
 
     @cached_property
-    def _ranker(self) -> "_Ranker":
-        return _Ranker(self._plan.language.words.content(self.text(place)) for place in self.places)
-
-
-class _Ranker:
-    def __init__(self, documents: Iterable[list[str]]) -> None:
-        import bm25s
-
-        self._ids = {"": 0}
-        rows = [[self._ids.setdefault(word, len(self._ids)) for word in words or [""]] for words in documents]
-        self._size = len(rows)
-        words_by_id = list(self._ids)
-        # The number of turns that hold each word.
-        self.uses = Counter(words_by_id[each] for row in rows for each in set(row))
-        self._index = bm25s.BM25()
-        if rows:
-            self._index.index(bm25s.tokenization.Tokenized(ids=rows, vocab=self._ids), show_progress=False)
-
-    def __call__(self, words: list[str]) -> "np.typing.NDArray[np.float32]":
-        known = [word for word in dict.fromkeys(words) if word in self._ids]
-        return np.asarray(self._index.get_scores(known) if known else np.zeros(self._size), dtype=np.float32)
+    def _index(self) -> TermIndex:
+        content = self._plan.language.words.content
+        return TermIndex([content(self.text(place)) or [""] for place in self.places])

@@ -18,6 +18,11 @@ _FUNCTION_WORDS = """
     whom whose why will with would you your yours yourself
 """
 STOP_WORDS = frozenset(_FUNCTION_WORDS.split())
+_LUCENE_STOP_WORDS = """
+    a an and are as at be but by for if in into is it no not of on or such that the their then there these
+    they this to was will with
+"""
+_UNSEARCHED = frozenset(_LUCENE_STOP_WORDS.split())
 
 
 class EnglishWords:
@@ -49,9 +54,7 @@ def _words_in(piece: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=50_000)
 def _terms_in(piece: str) -> tuple[str, ...]:
-    from bm25s.stopwords import STOPWORDS_EN
-
-    return tuple(_stem(word) for word in _TERM.findall(piece) if word not in STOPWORDS_EN)
+    return tuple(_stem(word) for word in _TERM.findall(piece) if word not in _UNSEARCHED)
 
 
 @lru_cache(maxsize=50_000)
