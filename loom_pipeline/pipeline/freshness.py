@@ -77,6 +77,11 @@ class SessionState:
         return sum((part.usage for part in (self.take, self.replayed, self.analyzed) if part), Usage())
 
     @cached_property
+    def published_text(self) -> str:
+        """A digest of the take as it reads now, with its time phrases and a reviewer's edits."""
+        return digests.published_text(self)
+
+    @cached_property
     def signature(self) -> str:
         """Changes whenever anything that the UI shows of this session does."""
         return digests.signature(self)
