@@ -24,7 +24,7 @@ Location = tuple[str | int, ...]
 
 
 class _Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True, extra="forbid", str_max_length=_LONGEST_TEXT)
+    model_config = ConfigDict(frozen=True, extra="forbid", str_max_length=_LONGEST_TEXT)
 
 
 class Wording(_Entry):

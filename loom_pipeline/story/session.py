@@ -24,7 +24,7 @@ def _added(default: object) -> Any:
 
 
 class Record(BaseModel):
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True)
 
 
 class AgentTrace(Record):
