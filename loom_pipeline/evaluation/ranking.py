@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 from math import log
 from typing import Any
 
@@ -13,12 +13,13 @@ from loom_pipeline.languages import Language
 # The constant of the paper that introduced reciprocal rank fusion, which search engines keep.
 _FUSION_OFFSET = 60
 _STRETCHES = 8
-_TERMS_KEPT = 256
+# For a term in more of the documents than this, adding a whole row of scores is faster than picking places.
+_COMMON_SHARE = 0.05
 _K1, _B = 1.5, 0.75
 
 
 class TermIndex:
-    """BM25, with the very scores of the bm25s library, which a test compares.
+    """BM25, with the scores of the bm25s library, which a test compares.
 
     That library scores every term of every text ahead. Queries use few of them, so this waits to be asked.
     """
@@ -32,8 +33,7 @@ class TermIndex:
                 uses[place] = uses.get(place, 0) + 1
         self._lengths = np.array([len(terms) for terms in documents])
         self._mean_length = self._lengths.mean() if self._uses else 0
-        # Queries share their commonest terms, and those are the slowest to score.
-        self._scores_of = lru_cache(_TERMS_KEPT)(self._score_term)
+        self._scores_of = cache(self._score_term)
 
     @property
     def is_empty(self) -> bool:
@@ -45,16 +45,19 @@ class TermIndex:
     def scores(self, terms: Iterable[str]) -> Any:
         scores = np.zeros(len(self._lengths), np.float32)
         for term in filter(self._uses.__contains__, terms):
-            scores += self._scores_of(term)
+            places, own = self._scores_of(term)
+            scores[places] += own
         return scores
 
-    def _score_term(self, term: str) -> Any:
+    def _score_term(self, term: str) -> tuple[Any, Any]:
+        """The places of documents, and the term's score in each."""
         uses, scores = self._uses[term], np.zeros(len(self._lengths), np.float32)
         places, counts = np.array(list(uses)), np.array(list(uses.values()))
         rarity = np.float32(log(1 + (len(scores) - len(uses) + 0.5) / (len(uses) + 0.5)))
         damping = _K1 * (1 - _B + _B * self._lengths[places] / self._mean_length)
         scores[places] = rarity * (counts / (damping + counts))
-        return scores
+        kept = slice(None) if len(uses) > _COMMON_SHARE * len(scores) else places
+        return kept, scores[kept]
 
 
 class Bm25:
