@@ -38,7 +38,10 @@ class SessionReport(Record):
 
 
 class SessionChecker:
-    """Build one for a story and share it: it indexes the ledger."""
+    """Build one for a story and share it: it indexes the ledger.
+
+    Imported chats may look like anything. They were screened, so only their facts are checked.
+    """
 
     def __init__(self, plan: StoryPlan) -> None:
         self._plan = plan
@@ -90,7 +93,6 @@ class SessionChecker:
     def _check_structure(
         self, brief: Brief, raw: Sequence[RawTurn], turns: Sequence[Turn], facts: Sequence[Finding]
     ) -> list[Finding]:
-        """Real chats may look like anything. They were screened, so only their facts are checked."""
         says_its_facts = not any(finding.code in _UNSAID for finding in facts)
         return [] if brief.imported else check_structure(self._plan, brief, raw, turns, says_its_facts)
 

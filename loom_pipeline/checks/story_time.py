@@ -9,7 +9,7 @@ from loom_pipeline.checks.event_words import EventWords, bible_text, event_index
 from loom_pipeline.checks.finding import Finding, Severity, severity_for
 from loom_pipeline.checks.statements import names_day
 from loom_pipeline.checks.temporal import report_fault
-from loom_pipeline.languages.date_reading import DateMention
+from loom_pipeline.languages.date_reading import DateFault, DateMention
 from loom_pipeline.languages.folded_text import FoldedText, fold
 from loom_pipeline.story.bible import Role
 from loom_pipeline.story.session import CURRENT_EDITION, TimeMention, Turn
@@ -28,13 +28,14 @@ def check_times(
     findings = []
     for position, turn in enumerate(turns):
         previous = turns[position - 1].text if position else ""
+        faults, mentions = dates.faults(turn.text, today, previous), dates.find(turn.text, today)
         # Most turns speak of no time at all.
-        if not (turn.times or dates.faults(turn.text, today, previous) or dates.find(turn.text, today)):
+        if not (faults or turn.times or mentions):
             continue
         spared = {"severity": "warning", "correction": None} if turn.agent else {}
         edition = editions[position] if editions else CURRENT_EDITION
         check = _TurnCheck(plan, brief, turn, from_bible, turns[max(position - 2, 0) : position], edition)
-        for finding in check.findings(previous):
+        for finding in check.findings(faults, mentions):
             message = f"Turn {position + 1}: {finding.message}"
             findings.append(finding.model_copy(update={"turn": position, "message": message, **spared}))
     return findings
@@ -51,9 +52,9 @@ class _TurnCheck:
         self._passage = FoldedText(turn.text, plan.language.sentences)
         self._today = brief.start.date()
 
-    def findings(self, previous: str) -> Iterator[Finding]:
+    def findings(self, faults: Sequence[DateFault], mentions: Sequence[DateMention]) -> Iterator[Finding]:
         reported: list[tuple[int, int]] = []
-        for fault in self._dates.faults(self._turn.text, self._today, previous):
+        for fault in faults:
             if any(time.start <= fault.start and fault.end <= _end(time) for time in self._turn.times):
                 continue
             reported.append((fault.start, fault.end))
@@ -69,7 +70,7 @@ class _TurnCheck:
         for time in self._turn.times:
             if words := misreading(self._plan, self._passage, time):
                 yield _reads_badly(time, words)
-        for mention in self._dates.find(self._turn.text, self._today):
+        for mention in mentions:
             if not any(start < mention.end and mention.start < end for start, end in reported):
                 yield from self._check_mention(mention)
 

@@ -179,7 +179,7 @@ class OutputFolder:
             yield
         except OSError as error:
             raise LoomError(
-                f"Cannot write {error.filename or self.root}: {error.strerror}. "
+                f"Cannot write {Path(error.filename or self.root)}: {error.strerror}. "
                 "Free some space, mend the permissions or choose another --out, then run again."
             ) from error
 

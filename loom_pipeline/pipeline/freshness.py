@@ -115,6 +115,7 @@ def survey_story(story: Story, finished_with: Mapping[str, Mapping[str, str]] | 
     blanks = [_blank(story, brief) for brief in story.plan.briefs]
     takes = [story.sessions.takes(blank.fingerprint) for blank in blanks]
     newest = [list(islice(each, 1)) for each in takes]
+    # The checker is faster on many texts at once, and keeps the reports. A replay would change the texts.
     if not story.choices.replay:
         story.checker.check_texts(
             [Text(blank.brief, own[0].turns) for blank, own in zip(blanks, newest, strict=True) if own]

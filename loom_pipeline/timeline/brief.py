@@ -209,5 +209,6 @@ def _plain(value: object) -> object:
 
 @lru_cache(maxsize=1024)
 def _person(person: Person | OtherPerson) -> dict[str, object]:
+    """Every session's fingerprint shares the result, so no caller may change it."""
     released = {"name": person.name, "summary": person.summary, "pronouns": person.pronouns}
     return person.model_dump(mode="json", exclude_defaults=True) | released

@@ -37,7 +37,8 @@ def _wording_alone(samples: Sequence[Sample]) -> dict[str, Any]:
     shared = frozenset(phrase for phrase, n in without.items() if n >= _LEAST_QUESTIONS)
     # Only a phrase that unanswerable questions share can give one away, or mislead.
     answerable = [
-        shared and shared.intersection(phrases) for phrases in _phrases_of_each(samples, is_adversarial=False)
+        shared.intersection(phrases if shared else ())
+        for phrases in _phrases_of_each(samples, is_adversarial=False)
     ]
     with_answer = Counter(chain.from_iterable(answerable))
     telling = {phrase: n for phrase, n in without.items() if n > _LEAST_QUESTIONS and not with_answer[phrase]}

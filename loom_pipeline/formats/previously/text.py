@@ -8,7 +8,7 @@ from loom_pipeline.languages import Language
 from loom_pipeline.storage import without_surrogates
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
-_RULE = re.compile("----*")
+_RULE = re.compile("---+")
 _FIELD = re.compile(r"\b(refs|since|falsify if|(?<=— )by) ?:", re.IGNORECASE)
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 

@@ -29,9 +29,8 @@ def build_tree(corpus: Corpus) -> Tree:
     corpus = without_forgotten(corpus)
     bible = corpus.bible
     slices = [make_slice(session, get_language(bible.language)) for session in corpus.sessions]
-    cards = list(build_cards(corpus, slices))
     files: dict[str, str] = {}
-    for slice_, card in zip(slices, cards, strict=True):
+    for slice_, card in zip(slices, build_cards(corpus, slices), strict=True):
         folder = f"episodic/slices/{slice_.path}"
         files[f"{folder}/timeline/core.md"] = core_file(slice_, bible.timezone)
         if cognition := agent_file(slice_):

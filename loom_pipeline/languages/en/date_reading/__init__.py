@@ -51,8 +51,7 @@ class EnglishDates(DateReading):
         if not (held := _cues_of(passage.folded)):
             return []
         forms = [form for cues, forms in _CUED_FORMS if cues <= held for form in forms]
-        found = scan(forms, passage, said_on)
-        return found and relative_forms.with_anchors(passage, found)
+        return relative_forms.with_anchors(passage, scan(forms, passage, said_on))
 
 
 @lru_cache(maxsize=16)
