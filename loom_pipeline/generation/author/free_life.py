@@ -14,7 +14,9 @@ from loom_pipeline.generation.author.proposals import (
 from loom_pipeline.generation.author.setting import Setting
 from loom_pipeline.generation.author.wording import date_in, free_name, slug
 from loom_pipeline.story.bible import Event, Fact, FactKind, Unknown
+from loom_pipeline.story.fact_timeline import FactTimeline
 from loom_pipeline.story.parsing.spellings import is_caption
+from loom_pipeline.story.statement import LedgerEntry, read_entries
 
 MOST_FACTS_OF_AN_EVENT = 2
 
@@ -33,8 +35,18 @@ class Stretch:
 class KnownKey:
     about: str
     kind: FactKind
-    values: tuple[str, ...] = ()
+    # The statements whose values still hold.
+    held: tuple[LedgerEntry, ...] = ()
     changed_on: int = -1
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return tuple(entry.value for entry in self.held)
+
+    def after(self, fact: Fact, event: Event) -> "KnownKey":
+        (entry,) = read_entries([event.model_copy(update={"facts": (fact,)})])
+        spells = FactTimeline([*self.held, entry._replace(kind=self.kind)]).holding(fact.key)
+        return KnownKey(self.about, self.kind, tuple(spell.start for spell in spells), event.day_offset)
 
 
 class Life:
@@ -133,11 +145,8 @@ class Life:
             speaker="assistant" if proposed.by_assistant and not self.setting.partner else event.teller,
             ended=proposed.ended,
         )
-        others = tuple(each for each in known.values if each != held) if known.kind == "list" else ()
         self.keys.pop(key, None)
-        self.keys[key] = KnownKey(
-            known.about, known.kind, others if held else (*others, value), event.day_offset
-        )
+        self.keys[key] = known.after(fact, event)
         return fact
 
     def _add_unknown(self, proposed: ProposedUnknown) -> list[str]:
