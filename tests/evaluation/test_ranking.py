@@ -25,7 +25,7 @@ def test_every_score_is_the_librarys(seed):
     documents = [draw.choices(words, weights, k=draw.randint(0, 40)) for _ in range(draw.randint(2, 200))]
     index, expected = TermIndex(documents), library_scores(documents)
     for query in (["unsaid"], *documents):
-        assert index.scores(query).tolist() == pytest.approx(expected(query).tolist(), rel=1e-5)
+        assert index.scores(query).tolist() == expected(query).tolist()
     assert [index.documents_with(word) for word in words] == [sum(w in d for d in documents) for w in words]
 
 
