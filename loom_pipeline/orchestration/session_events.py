@@ -29,7 +29,7 @@ def stage_versions(state: SessionState) -> dict[str, str]:
     versions = {"brief": state.fingerprint}
     if state.errors or not (state.has_passed("transcript") and state.take and state.report):
         return versions
-    text = state.published_text
+    text = state.published_digest
     if state.replayed or state.needs == "replay":
         versions["transcript"] = digest(state.take.key)
     else:

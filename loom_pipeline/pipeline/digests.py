@@ -11,7 +11,7 @@ A change to what a *stored* digest covers makes users pay again, or outdates the
 | `text_version` | The speakers and words as written | Whether a review still holds | yes |
 | `summary_digest` | The summary that a session is written on | What `--cascade` rewrites | yes |
 | `story_key` | The bible's path and the persona's name | Whose flags and results | yes |
-| `published_text` | A take, and its turns as rendered and edited | A transcript's version in the UI | no |
+| `published_digest` | A take, and its turns as rendered and edited | A transcript's version in the UI | no |
 | `signature` | A session's fingerprint, text, findings and analysis | Whether the UI is up to date | no |
 | `corpus_stamp` | The bible, review and settings, and every signature | Whether gated data is current | no |
 | `edition` | The corpus and its questions, without their cost | Which files belong together | no |
@@ -90,7 +90,7 @@ def story_key(bible_path: Path, persona: str) -> str:
     return digest(os.path.realpath(bible_path), persona)
 
 
-def published_text(state: SessionState) -> str:
+def published_digest(state: SessionState) -> str:
     return digest(state.take and state.take.key, state.report and [turn.text for turn in state.report.turns])
 
 

@@ -77,9 +77,9 @@ class SessionState:
         return sum((part.usage for part in (self.take, self.replayed, self.analyzed) if part), Usage())
 
     @cached_property
-    def published_text(self) -> str:
+    def published_digest(self) -> str:
         """A digest of the take as it reads now, with its time phrases and a reviewer's edits."""
-        return digests.published_text(self)
+        return digests.published_digest(self)
 
     @cached_property
     def signature(self) -> str:
