@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import lock_descriptor, unlock_descriptor
 from pydantic import BaseModel, ValidationError
 
 from loom_pipeline.errors import LoomError
@@ -46,21 +46,17 @@ class BudgetState(BaseModel):
 class BudgetFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = FileLock(self.beside("lock"))
+        self._lock_path = self.beside("lock")
 
     def create(self, state: BudgetState) -> None:
         with self.explaining_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self._lock:
+            with self._locked():
                 self.path.write_bytes(_padded(state, 0))
 
     @contextmanager
     def editing(self) -> Iterator[BudgetState]:
-        with (
-            self.explaining_errors(),
-            self._lock.acquire(poll_interval=0.001),
-            self.path.open("r+b", 0) as file,
-        ):
+        with self.explaining_errors(), self._locked(), self.path.open("r+b", 0) as file:
             before = file.read()
             state = BudgetState.model_validate_json(before)
             yield state
@@ -85,6 +81,16 @@ class BudgetFile:
                 f"Cannot keep this run's budget in {self.path}: {cause}. No call is made without it. "
                 "Check the folder's free space and permissions, then run again."
             ) from error
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        """Not re-entrant. Every model call locks twice, and a `FileLock` costs many times as much."""
+        with self._lock_path.open("ab", 0) as lock:
+            lock_descriptor(lock.fileno(), poll_interval=0.001)
+            try:
+                yield
+            finally:
+                unlock_descriptor(lock.fileno())
 
 
 def _padded(state: BudgetState, at_least: int) -> bytes:
