@@ -5,7 +5,7 @@ finished stages are logged in order, and the last of them after any outdated sta
 """
 
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
@@ -14,7 +14,7 @@ import dagster as dg
 from loom_pipeline.orchestration.event_log import latest_by_partition
 from loom_pipeline.orchestration.groups import asset_key, session_stages
 from loom_pipeline.orchestration.internals.data_versions import Logged, logged_partitions
-from loom_pipeline.orchestration.internals.runs import report_events, with_target
+from loom_pipeline.orchestration.internals.runs import Reported, report_events, with_target
 from loom_pipeline.orchestration.session_events import (
     STRUCTURE_CHECK,
     check_results,
@@ -127,21 +127,22 @@ class SessionLog:
     def _store(self) -> list[dg.DagsterEvent]:
         materializations, self._materializations = self._materializations, []
         passed, self._passed = self._passed, []
-        events = self._report(materializations) + self._store_checks(passed)
+        stored = self._report(materializations)
+        events = stored.events + self._store_checks(passed, stored.records)
         self._stored_at = time.monotonic()
         return events
 
-    def _store_checks(self, checks: list[dg.AssetCheckEvaluation]) -> list[dg.DagsterEvent]:
-        targets = {
-            key: latest_by_partition(
-                self._instance, key, {str(c.partition) for c in checks if c.asset_key == key}
-            )
-            for key in {check.asset_key for check in checks}
-        }
-        return self._report([with_target(c, targets[c.asset_key].get(str(c.partition))) for c in checks])
-
-    def _report(
-        self, events: list[dg.AssetMaterialization] | list[dg.AssetCheckEvaluation]
+    def _store_checks(
+        self, checks: list[dg.AssetCheckEvaluation], just_stored: Sequence[dg.EventLogRecord] = ()
     ) -> list[dg.DagsterEvent]:
+        targets = {}
+        for key in {check.asset_key for check in checks}:
+            known = {str(record.partition_key): record for record in just_stored if record.asset_key == key}
+            earlier = {str(check.partition) for check in checks if check.asset_key == key} - known.keys()
+            targets[key] = known | latest_by_partition(self._instance, key, earlier)
+        targeted = [with_target(c, targets[c.asset_key].get(str(c.partition))) for c in checks]
+        return self._report(targeted).events
+
+    def _report(self, events: list[dg.AssetMaterialization] | list[dg.AssetCheckEvaluation]) -> Reported:
         assert self._context
         return report_events(self._instance, self._context.run, self._context.op_def.name, events)

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import dagster as dg
 from dagster._core.definitions.asset_checks.asset_check_evaluation import (
@@ -22,6 +22,13 @@ AssetEvent = dg.AssetMaterialization | dg.AssetCheckEvaluation
 
 # Of the steps that are ready, one with these tags goes last. Celery's scale has 5 as its default.
 GO_LAST = {PRIORITY_TAG: "-1", "dagster-celery/priority": "4"}
+
+
+class Reported(NamedTuple):
+    # A step may yield these.
+    events: list[dg.DagsterEvent]
+    # Empty where the storage does not tell which ids it gave.
+    records: list[dg.EventLogRecord]
 
 
 def backfill_of(run: dg.DagsterRun) -> str | None:
@@ -60,8 +67,8 @@ def with_target(check: dg.AssetCheckEvaluation, record: dg.EventLogRecord | None
 
 def report_events(
     instance: dg.DagsterInstance, run: dg.DagsterRun, step_key: str | None, events: Sequence[AssetEvent]
-) -> list[dg.DagsterEvent]:
-    """Store them at once, which costs a fraction of yielding each. A step may yield what this returns."""
+) -> Reported:
+    """Store them at once, which costs a fraction of yielding each."""
     reported = [_as_run_event(event, run, step_key) for event in events]
     entries = [
         dg.EventLogEntry(  # type: ignore[no-untyped-call]
@@ -69,14 +76,15 @@ def report_events(
         )
         for event in reported
     ]
+    ids = range(0)
     if entries:
         with _batching(instance.event_log_storage) as storage:
             if storage:
-                storage.store_asset_events(entries)
+                ids = storage.store_asset_events(entries)
             else:
                 for entry in entries:
                     instance.handle_new_event(entry)
-    return reported
+    return Reported(reported, [*map(dg.EventLogRecord, ids, entries)])
 
 
 @contextmanager

@@ -33,17 +33,20 @@ class OpenSqliteEventLog(SqliteEventLogStorage):
         super().store_event(event)
         self._wake_watchers(event.run_id)
 
-    def store_asset_events(self, events: Sequence[dg.EventLogEntry]) -> None:
-        """One run's materializations and check evaluations: `store_event`'s rows, in two transactions."""
+    def store_asset_events(self, events: Sequence[dg.EventLogEntry]) -> range:
+        """Stores the rows of `store_event` for one run, in two transactions. Returns their ids."""
         run_id = events[0].run_id
         rows = [self._event_to_row(event) for event in events]
         insert = SqlEventLogStorageTable.insert()
         with self.run_connection(run_id) as connection:
             connection.execute(insert, rows)
         with self.index_connection() as connection:
+            connection.execute(insert, rows)
+            # SQLite has one writer at a time, so the rows of a transaction are numbered without a gap.
+            end = connection.exec_driver_sql("SELECT last_insert_rowid()").scalar_one() + 1
+            event_ids = range(end - len(rows), end)
             materialized, ids, checks = [], [], []
-            for event, row in zip(events, rows, strict=True):
-                event_id = connection.execute(insert, row).lastrowid
+            for event, row, event_id in zip(events, rows, event_ids, strict=True):
                 if event.asset_materialization:
                     materialized.append(event)
                     ids.append(event_id)
@@ -59,6 +62,7 @@ class OpenSqliteEventLog(SqliteEventLogStorage):
             if checks:
                 connection.execute(_REPLACE_CHECK, checks)
         self._wake_watchers(run_id)
+        return event_ids
 
     def has_table(self, table_name: str) -> bool:
         if table_name not in self._tables and super().has_table(table_name):
