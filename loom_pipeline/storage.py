@@ -31,8 +31,9 @@ def write_atomically(path: Path, content: str | bytes | Iterable[str]) -> None:
             with temporary.open("wb") as file:
                 file.writelines(chunk.encode() if isinstance(chunk, str) else chunk for chunk in chunks)
             temporary.replace(path)
-        finally:
+        except BaseException:
             temporary.unlink(missing_ok=True)
+            raise
     except OSError as error:
         raise LoomError(
             f"Cannot write {path}: {error.strerror}. Free some space or mend the permissions, then run again."

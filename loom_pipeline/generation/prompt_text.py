@@ -40,9 +40,11 @@ def drop_broken_word(text: str) -> str:
 
 
 def within(texts: Iterable[str], tokens: int) -> list[str]:
-    """The leading texts that fit, each once."""
-    kept = []
-    for text in dict.fromkeys(texts):
+    """The leading texts that fit, each once. Reads no further than the first that does not."""
+    kept: list[str] = []
+    for text in texts:
+        if text in kept:
+            continue
         tokens -= estimate_tokens(text) + 1
         if tokens < 0:
             break

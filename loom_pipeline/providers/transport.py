@@ -41,7 +41,9 @@ class Transport:
     async def post(self, content: bytes) -> HttpResponse:
         client = self._idle.pop() if self._idle else self._new_client()
         try:
-            async with client.stream("POST", self._url, content=content, headers=self._headers) as response:
+            async with client.stream(
+                "POST", self._parsed_url, content=content, headers=self._headers
+            ) as response:
                 received = bytearray()
                 async for chunk in response.aiter_bytes():
                     received += chunk
@@ -78,6 +80,10 @@ class Transport:
             ) from None
         self._clients.append(client)
         return client
+
+    @cached_property
+    def _parsed_url(self) -> httpx.URL:
+        return httpx.URL(self._url)
 
     @cached_property
     def _tls(self) -> ssl.SSLContext:
